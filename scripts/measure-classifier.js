@@ -53,7 +53,10 @@ async function measure(file, listErrors) {
   console.log(`calibration error ${calibrationError(outcomes).toFixed(3)}`);
   for (const field of ['capability', 'lang']) {
     for (const value of [...new Set(rows.map((row) => row[field]).filter(Boolean))].sort()) {
-      printLine(value, outcomes.filter(({ row }) => row[field] === value));
+      printLine(
+        value,
+        outcomes.filter(({ row }) => row[field] === value),
+      );
     }
   }
   if (!listErrors) return;

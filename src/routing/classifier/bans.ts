@@ -13,7 +13,8 @@ interface Grammar {
 
 const CHANGE = '(?:chang|modif|edit|touch|alter|writ|fix|implement|appl|creat|delet|mak|commit|push)[a-z]{0,5}';
 const CHANGES = `${CHANGE}(?:(?:,| or|, or| and) ${CHANGE}){0,3}`;
-const THINGS = '(?:any |the |my |a single )?(?:source |actual |code |file )?(?:code|files?|changes|edits|modifications|fixes)';
+const THINGS =
+  '(?:any |the |my |a single )?(?:source |actual |code |file )?(?:code|files?|changes|edits|modifications|fixes)';
 const OBJECT = `(?: to)?(?: (?:anything|a thing|it|them|${THINGS}))?`;
 const CLAUSE_START = '(?:^|[\\n.,;:!?(*[—-] ?|\\b(?:but|and|please|just|you) )';
 const CLAUSE_END =
@@ -52,7 +53,8 @@ const GRAMMARS: Grammar[] = [
   },
 ];
 
-const TOTAL = /anything|a thing|nothing|file|changes|edits|modifications|only|任何(?!代)|文件|只读|何も|ファイル|専用|아무것도|파일|전용|nada|nichts|rien|ничего/;
+const TOTAL =
+  /anything|a thing|nothing|file|changes|edits|modifications|only|任何(?!代)|文件|只读|何も|ファイル|専用|아무것도|파일|전용|nada|nichts|rien|ничего/;
 const ONLY_CODE = /code|source/;
 const CONDITION = /\b(?:if|unless|when|otherwise|else|except)\b|如果|否则|其他|場合|以外|다면|으면|외에/;
 const CONDITION_REACH = 120;

@@ -1,0 +1,73 @@
+import parse from 'yargs-parser';
+import { SwitchError } from '../src/result/errors.ts';
+import { nearest, suggest } from '../src/result/suggestion.ts';
+import { findName } from '../src/result/vocabulary.ts';
+import { wordsOf } from './catalog.ts';
+import type { Command, Flag } from './command.ts';
+
+const LOOKS_LIKE_FLAG = /^--?[a-z][\w-]*(=|$)/i;
+
+function readFlag(name: string, flag: Flag, given: unknown, help: string): unknown {
+  if (flag.type === 'boolean') return given;
+  const values = [given].flat().map((value) => {
+    if (typeof value !== 'string' || value === '' || LOOKS_LIKE_FLAG.test(value))
+      throw new SwitchError('USAGE', `--${name} needs a value`, help);
+    if (!flag.choices || flag.type === 'list') return value;
+    const choice = findName(value, flag.choices);
+    if (!choice) throw new SwitchError('USAGE', `--${name} cannot be "${value}"`, suggest(value, flag.choices));
+    return choice;
+  });
+  return flag.type === 'list' ? values : values.at(-1);
+}
+
+function readPositionals(command: Command, words: string[], help: string): Record<string, unknown> {
+  const args: Record<string, unknown> = {};
+  for (const [, bracket, name = '', rest] of command.syntax.matchAll(/([<[])(\w+)(\.\.)?/g)) {
+    if (bracket === '<' && words.length === 0)
+      throw new SwitchError('USAGE', `${name} is missing`, `usage: cli-switch ${command.syntax}`);
+    args[name] = rest ? words.splice(0) : words.shift();
+  }
+  if (words.length > 0) throw new SwitchError('USAGE', `unexpected argument "${words[0]}"`, help);
+  return args;
+}
+
+export function parseArguments(command: Command, argv: string[]): Record<string, unknown> {
+  const flags: Record<string, Flag> = { ...command.flags, json: { type: 'boolean', describe: '' } };
+  const names = Object.keys(flags);
+  const withValues = names.filter((name) => flags[name]?.type !== 'boolean');
+  const help = `see: cli-switch ${wordsOf(command).join(' ')} --help`;
+  const {
+    _: words,
+    '--': literal = [],
+    ...given
+  } = parse.detailed(argv, {
+    boolean: names.filter((name) => flags[name]?.type === 'boolean'),
+    string: withValues,
+    configuration: {
+      'unknown-options-as-args': true,
+      'camel-case-expansion': false,
+      'dot-notation': false,
+      'parse-numbers': false,
+      'parse-positional-numbers': false,
+      'short-option-groups': false,
+      'populate--': true,
+    },
+  }).argv;
+  const unknown =
+    words
+      .map(String)
+      .find((word) => LOOKS_LIKE_FLAG.test(word))
+      ?.split('=')[0] ??
+    Object.keys(given)
+      .filter((name) => !flags[name])
+      .map((name) => `--${name}`)[0];
+  if (unknown) {
+    const meant = nearest(unknown, names);
+    throw new SwitchError('USAGE', `unknown option ${unknown}`, meant ? `did you mean --${meant}?` : help);
+  }
+  const args = readPositionals(command, [...words, ...literal].map(String), help);
+  for (const [name, flag] of Object.entries(command.flags ?? {})) {
+    if (given[name] !== undefined) args[name.replaceAll('-', '_')] = readFlag(name, flag, given[name], help);
+  }
+  return args;
+}

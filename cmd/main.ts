@@ -1,0 +1,97 @@
+import { version } from '../package.json';
+import { printable } from '../src/report/printable.ts';
+import { envelope } from '../src/result/envelope.ts';
+import { cancelled, exitCodeOf, SwitchError, toResultError } from '../src/result/errors.ts';
+import { Redactor, secretsInEnvironment } from '../src/result/redaction.ts';
+import { nearest, suggest } from '../src/result/suggestion.ts';
+import { parseArguments } from './arguments.ts';
+import { COMMAND_NAMES, loadCommands, wordsOf } from './catalog.ts';
+import type { Invocation, Printout } from './command.ts';
+
+const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
+
+const argv = process.argv.slice(2);
+const ownWords = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
+const interruption = new AbortController();
+const redactor = new Redactor(secretsInEnvironment(process.env));
+let signalExitCode: number | undefined;
+
+// A reader that has gone away must not stop a run before its work is saved.
+const ignoreClosedReader = (stream: NodeJS.WriteStream): NodeJS.WriteStream =>
+  stream.listenerCount('error') ? stream : stream.on('error', () => {});
+
+const invocation: Invocation = {
+  cwd: process.cwd(),
+  env: process.env,
+  json: ownWords.includes('--json') || ownWords.includes('--json=true'),
+  signal: interruption.signal,
+  redactor,
+  note: (line) => void ignoreClosedReader(process.stderr).write(`${printable(redactor.text(line))}\n`),
+};
+
+const helpPage = (help: string): Printout => ({ data: { help }, text: help });
+
+async function dispatch(): Promise<Printout | null> {
+  const start = argv.findIndex((word) => word !== '--json' && word !== 'help');
+  const [name, ...rest] = start < 0 ? [] : argv.slice(start);
+  const wantsHelp = argv[0] === 'help' || ownWords.includes('--help') || ownWords.includes('-h');
+  if (name === '--version' || name === '-v') return { data: { version }, text: version };
+  if (name === undefined || (wantsHelp && name.startsWith('-')))
+    return helpPage(await (await import('./help.ts')).overviewHelp());
+  if (!COMMAND_NAMES.includes(name)) {
+    const meant = nearest(name, COMMAND_NAMES);
+    throw new SwitchError(
+      'USAGE',
+      `unknown command "${name}"`,
+      meant ? `did you mean ${meant}?` : 'to run a task: cli-switch run "<task>"; for the commands: cli-switch --help',
+    );
+  }
+  const commands = await loadCommands(name);
+  const named = commands.find((command) => rest[0] !== undefined && wordsOf(command)[1] === rest[0]);
+  const [first] = commands;
+  const command = named ?? first;
+  if (!command) throw new Error(`commands/${name}.ts exports no command`);
+  const onlySubcommands = !named && wordsOf(command).length > 1;
+  if (wantsHelp) {
+    const { commandHelp, listHelp } = await import('./help.ts');
+    return helpPage(await (onlySubcommands ? listHelp(commands) : commandHelp(command)));
+  }
+  if (onlySubcommands && rest[0] && !rest[0].startsWith('-')) {
+    throw new SwitchError(
+      'USAGE',
+      `unknown command "${name} ${rest[0]}"`,
+      suggest(
+        rest[0],
+        commands.map((each) => wordsOf(each)[1] ?? ''),
+      ),
+    );
+  }
+  return command.execute(parseArguments(command, named ? rest.slice(1) : rest), invocation);
+}
+
+function print({ data, text, error = null, warnings = [] }: Printout): void {
+  process.exitCode = error ? (error.code === 'CANCELLED' && signalExitCode) || exitCodeOf(error.code) : 0;
+  const output = invocation.json
+    ? JSON.stringify(redactor.value(envelope(data, error, warnings)), null, 2)
+    : printable(redactor.text(text));
+  if (output) {
+    ignoreClosedReader(process.stdout).write(output.endsWith('\n') ? output : `${output}\n`, (failure) => {
+      if (!failure || (failure as NodeJS.ErrnoException).code === 'EPIPE') return;
+      invocation.note(`error: cannot write the result to stdout (${failure.message})`);
+      process.exitCode ||= 1;
+    });
+  }
+  if (!invocation.json) for (const warning of warnings) invocation.note(`warning: ${warning.message}`);
+  if (error) invocation.note(`error: ${error.message}\n  ${error.hint}`);
+}
+
+for (const [signal, exitCode] of Object.entries(SIGNAL_EXIT_CODES)) {
+  process.on(signal, () => {
+    signalExitCode ??= exitCode;
+    interruption.abort(cancelled());
+  });
+}
+
+dispatch()
+  .catch((thrown): Printout => ({ data: null, text: '', error: toResultError(thrown) }))
+  .then((printout) => printout && print(printout));

@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import './generate.js';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+// Packages on the path of every run are bundled (devDependencies); large, rarely needed ones load on demand (dependencies).
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const shared = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  external: Object.keys(dependencies),
+  logLevel: 'warning',
+  loader: { '.html': 'text', '.css': 'text' },
+};
+const commonJs = {
+  ...shared,
+  format: 'cjs',
+  // A script with a V8 code cache cannot call import().
+  supported: { 'dynamic-import': false },
+  define: {
+    'import.meta.url': '__fileUrl',
+    COMMAND_FILES: JSON.stringify(readdirSync('cmd/commands').map((file) => file.replace('.ts', ''))),
+  },
+  banner: { js: "'use strict';const __fileUrl = require('node:url').pathToFileURL(__filename).href;" },
+};
+await Promise.all([
+  build({
+    ...commonJs,
+    entryPoints: ['cmd/main.ts'],
+    outfile: 'dist/main.cjs',
+    minifyWhitespace: true,
+    minifySyntax: true,
+  }),
+  build({ ...shared, format: 'cjs', entryPoints: ['cmd/launcher.ts'], outfile: 'dist/cli-switch.cjs' }),
+  build({
+    ...shared,
+    format: 'esm',
+    entryPoints: ['src/index.ts'],
+    outdir: 'dist',
+    splitting: true,
+    chunkNames: 'library/[name]-[hash]',
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module';const require = makeRequire(import.meta.url);",
+    },
+  }),
+]);
+chmodSync('dist/cli-switch.cjs', 0o755);
+cpSync('generated/schemas', 'dist/schema', { recursive: true });
+
+execFileSync(process.execPath, ['scripts/save-code-cache.cjs'], { stdio: 'inherit' });
+
+if (process.argv.includes('--types')) {
+  execFileSync(
+    'node_modules/.bin/tsc',
+    ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'],
+    { stdio: 'inherit' },
+  );
+}

@@ -1,0 +1,30 @@
+import { SwitchError } from './errors.ts';
+
+const MB = 1024 * 1024;
+
+/** In bytes. */
+export const LIMITS = {
+  task: MB,
+  context: 16 * MB,
+  instructions: MB,
+  config: MB,
+  schema: MB,
+  image: 20 * MB,
+  batch: 32 * MB,
+  'event line': 64 * MB,
+  request: 128 * MB,
+  patch: 256 * MB,
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+export const tooLarge = (limit: Limit, what: string): SwitchError =>
+  new SwitchError(
+    'INPUT_TOO_LARGE',
+    `${what} is over the ${limit} limit of ${LIMITS[limit] / MB} MiB`,
+    'make it smaller, or split the work into several runs',
+  );
+
+export function checkSize(limit: Limit, bytes: number, what: string): void {
+  if (bytes > LIMITS[limit]) throw tooLarge(limit, what);
+}
