@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
+import { checkSize, type Limit } from '../result/limits.ts';
+import { decodeText, readText } from '../validation/text-file.ts';
+import type { Project } from '../workspace/project.ts';
+
+export const PROJECT_FILE = '.cli-switch.yaml';
+
+/** The files that steer a run. Paths are relative to the project's root. */
+export interface ProjectFiles {
+  /** The working directory first, up to the root, which is ''. */
+  folders: string[];
+  read(path: string, limit: Limit): string | null;
+  /** The names of the files in a folder, sorted. */
+  list(folder: string): string[];
+}
+
+function foldersOf({ root, cwd }: Project): string[] {
+  const names = relative(root, cwd).split(sep).filter(Boolean);
+  return [...names.map((_, index) => names.slice(0, names.length - index).join('/')), ''];
+}
+
+const codeFor = (limit: Limit) => (limit === 'config' ? 'CONFIG_INVALID' : 'USAGE');
+
+/** Null for a link that leaves the project or enters .git: a pull request could aim one at a secret. */
+export function realPathInside(root: string, path: string): string | null {
+  if (!existsSync(join(root, path))) return null;
+  const real = realpathSync(join(root, path));
+  const names = relative(root, real).toLowerCase().split(sep);
+  return names[0] === '..' || names.includes('.git') ? null : real;
+}
+
+export function filesOnDisk(project: Project): ProjectFiles {
+  const fileAt = (path: string): string | null => {
+    const real = realPathInside(project.root, path);
+    // A CI job's own secrets often lie in the checkout, in files such as .env.
+    const isDisguised = real !== join(project.root, path) && !/\.(md|mdc|markdown|ya?ml)$|rules$/i.test(real ?? '');
+    return real && !isDisguised && statSync(real).isFile() ? real : null;
+  };
+  return {
+    folders: foldersOf(project),
+    read(path, limit) {
+      const real = fileAt(path);
+      return real === null ? null : readText(real, limit, codeFor(limit));
+    },
+    list(folder) {
+      const real = realPathInside(project.root, folder);
+      const names = real && statSync(real).isDirectory() ? readdirSync(real) : [];
+      return names.filter((name) => fileAt(join(folder, name))).sort();
+    },
+  };
+}
+
+export async function filesAtCommit(project: Project, ref: string, env: NodeJS.ProcessEnv): Promise<ProjectFiles> {
+  const readCommittedFiles = (..._: unknown[]): Promise<Map<string, Buffer>> =>
+    Promise.reject(new Error('--project-ref is not available'));
+  const folders = foldersOf(project);
+  const names = [PROJECT_FILE, '.cli-switch', 'AGENTS.md', 'CLAUDE.md'];
+  const paths = folders.flatMap((folder) => names.map((name) => posix.join(folder, name)));
+  const files = await readCommittedFiles(project, ref, paths, env);
+  return {
+    folders,
+    read(path, limit) {
+      const bytes = files.get(posix.normalize(path));
+      if (!bytes) return null;
+      checkSize(limit, bytes.length, `${ref}:${path}`);
+      return decodeText(bytes, `${ref}:${path}`, codeFor(limit));
+    },
+    list: (folder) =>
+      [...files.keys()]
+        .filter((path) => posix.relative(posix.dirname(path), folder || '.') === '')
+        .map((path) => posix.basename(path))
+        .sort(),
+  };
+}
+
+/** The nearest one, from the working directory up. */
+export function findProjectFile(files: ProjectFiles): { path: string; text: string } | null {
+  for (const folder of files.folders) {
+    const path = posix.join(folder, PROJECT_FILE);
+    const text = files.read(path, 'config');
+    if (text !== null) return { path, text };
+  }
+  return null;
+}
