@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import type { ChangedFile } from '../../generated/types.ts';
+import { SwitchError } from '../result/errors.ts';
+import { backUp, isFile } from './backup.ts';
+import { GitFailure } from './git.ts';
+import { describeFile, parseCounts } from './patch.ts';
+import { splitRecords } from './paths.ts';
+import type { Project } from './project.ts';
+import { readSettings } from './settings.ts';
+import { createStore, type Store, withScratchDir } from './store.ts';
+
+export interface Attempt {
+  store: Store;
+  flags: string[];
+}
+
+/** Applies a patch to the user's working tree, whole or not at all. The index is not touched. */
+export async function applyToProject(
+  project: Project,
+  patchFile: string,
+  env: NodeJS.ProcessEnv,
+): Promise<ChangedFile[]> {
+  const settings = await readSettings(project, env);
+  return withScratchDir(env, (scratchDir) => {
+    // Our patches hold the bytes on disk; one from `git diff` holds converted line ends.
+    const stores = (['raw', 'converted'] as const).map((content) =>
+      createStore({ project, settings, scratchDir, env, content }),
+    );
+    return applyWhole(
+      resolve(project.cwd, patchFile),
+      stores.map((store) => ({ store, flags: [] })),
+    );
+  });
+}
+
+/** The first attempt under which git accepts the patch; else APPLY_CONFLICT, with git's first objection. */
+export async function findFit(file: string, attempts: Attempt[]): Promise<Attempt> {
+  let objection: unknown;
+  for (const attempt of attempts) {
+    try {
+      await gitApply(attempt, file, '--check');
+      return attempt;
+    } catch (error) {
+      objection ??= error;
+    }
+  }
+  throw asConflict(objection, file);
+}
+
+export async function applyWhole(file: string, attempts: Attempt[]): Promise<ChangedFile[]> {
+  const attempt = await findFit(file, attempts);
+  const { root } = attempt.store;
+  const list = async (...flags: string[]) =>
+    splitRecords(await gitApply(attempt, file, '--numstat', '-z', ...flags)).map(parseCounts);
+  // Only the reversed patch names the file that a rename removes.
+  const [forward, reversed] = await Promise.all([list(), list('--reverse')]);
+  const counts = new Map(
+    [...reversed.map((file) => ({ ...file, additions: 0, deletions: 0 })), ...forward].map((c) => [c.path, c]),
+  );
+  const existed = new Set([...counts.keys()].filter((path) => isFile(root, path)));
+  const backup = backUp(root, [...counts.keys()]);
+  try {
+    await gitApply(attempt, file);
+  } catch (error) {
+    // git checks every hunk first, but stops halfway when a write fails.
+    backup.putBack();
+    throw asConflict(error, file);
+  }
+  backup.keepPermissions();
+  const named = new Set(forward.map(({ path }) => path));
+  return [...counts.values()]
+    .filter(({ path }) => named.has(path) || !isFile(root, path))
+    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .map((file) => describeFile(file, existed.has(file.path), isFile(root, file.path)));
+}
+
+function gitApply({ store, flags }: Attempt, file: string, ...more: string[]): Promise<Buffer> {
+  return store.git(['apply', '--whitespace=nowarn', ...flags, ...more, file]);
+}
+
+function asConflict(error: unknown, file: string): unknown {
+  if (!(error instanceof GitFailure)) return error;
+  const reason = error.message.replace(/^(error|fatal): /gm, '').replaceAll('\n', '; ');
+  return new SwitchError(
+    'APPLY_CONFLICT',
+    `the patch does not apply: ${reason}`,
+    `no file was changed; to take the parts that fit: git apply --reject ${file}`,
+  );
+}
