@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
+import type { Warning } from '../../generated/types.ts';
 import { checkSize, type Limit } from '../result/limits.ts';
 import { decodeText, readText } from '../validation/text-file.ts';
 import type { Project } from '../workspace/project.ts';
@@ -23,14 +24,14 @@ function foldersOf({ root, cwd }: Project): string[] {
 const codeFor = (limit: Limit) => (limit === 'config' ? 'CONFIG_INVALID' : 'USAGE');
 
 /** Null for a link that leaves the project or enters .git: a pull request could aim one at a secret. */
-export function realPathInside(root: string, path: string): string | null {
+function realPathInside(root: string, path: string): string | null {
   if (!existsSync(join(root, path))) return null;
   const real = realpathSync(join(root, path));
   const names = relative(root, real).toLowerCase().split(sep);
   return names[0] === '..' || names.includes('.git') ? null : real;
 }
 
-export function filesOnDisk(project: Project): ProjectFiles {
+export function filesOnDisk(project: Project, warnings: Warning[]): ProjectFiles {
   const fileAt = (path: string): string | null => {
     const real = realPathInside(project.root, path);
     // A CI job's own secrets often lie in the checkout, in files such as .env.
@@ -41,7 +42,11 @@ export function filesOnDisk(project: Project): ProjectFiles {
     folders: foldersOf(project),
     read(path, limit) {
       const real = fileAt(path);
-      return real === null ? null : readText(real, limit, codeFor(limit));
+      if (real) return readText(real, limit, codeFor(limit));
+      const message = `${path} is not read: it is not a plain file, or a link to a document inside the project`;
+      if (existsSync(join(project.root, path)) && !warnings.some((warning) => warning.message === message))
+        warnings.push({ code: 'FILE_SKIPPED', message });
+      return null;
     },
     list(folder) {
       const real = realPathInside(project.root, folder);
@@ -52,8 +57,7 @@ export function filesOnDisk(project: Project): ProjectFiles {
 }
 
 export async function filesAtCommit(project: Project, ref: string, env: NodeJS.ProcessEnv): Promise<ProjectFiles> {
-  const readCommittedFiles = (..._: unknown[]): Promise<Map<string, Buffer>> =>
-    Promise.reject(new Error('--project-ref is not available'));
+  const { readCommittedFiles } = await import('../workspace/committed-files.ts');
   const folders = foldersOf(project);
   const names = [PROJECT_FILE, '.cli-switch', 'AGENTS.md', 'CLAUDE.md'];
   const paths = folders.flatMap((folder) => names.map((name) => posix.join(folder, name)));

@@ -1,6 +1,10 @@
 import { isSecretName, secretsInEnvironment } from '../result/redaction.ts';
+import { isRecord } from '../validation/conform.ts';
 import { dotted, type Entry } from './tree.ts';
 
+const MASK = '[redacted]';
+// Only a plain password: masking must not hide a host or a command from someone about to trust it.
+const URL_PASSWORD = /^(\w+:\/\/[\w.%-]*:)[\w.%!*+=~-]+@/;
 const KEY_VARIABLES = ['SWITCH_API_KEY', 'SWITCH_RELAY_API_KEY', 'OPENROUTER_API_KEY'];
 const CREDENTIAL_WORD = /auth|key|token|secret|passw|credential|cookie|signature/i;
 
@@ -8,7 +12,7 @@ export const isCredentialHeader = (path: string[]): boolean =>
   path.at(-2) === 'headers' && CREDENTIAL_WORD.test(path.at(-1) ?? '');
 
 /** Whether the whole value is a secret. */
-export const isSecret = (path: string[]): boolean =>
+const isSecret = (path: string[]): boolean =>
   dotted(path) === 'gateway.api_key' ||
   isCredentialHeader(path) ||
   (path[0] === 'mcp_servers' && path[2] === 'env' && isSecretName(path[3] ?? ''));
@@ -30,6 +34,7 @@ const secretsInArguments = (words: unknown[]): string[] =>
 export function secretsIn({ path, value }: Entry): string[] {
   if (Array.isArray(value)) return path.at(-1) === 'args' ? secretsInArguments(value) : [];
   if (typeof value !== 'string' || value === '') return [];
+  if (dotted(path) === 'gateway.api_key_command') return value.match(/\bsk-[\w-]{8,}/g) ?? [];
   if (!isSecret(path)) return /^Bearer \S/i.test(value) ? [value.slice('Bearer '.length)] : secretsInUrl(value);
   // A relay may echo the token without its scheme.
   return [value, value.replace(/^(Bearer|Basic|Token) +/i, '')];
@@ -41,12 +46,16 @@ export const secretsOf = (entries: Entry[], env: NodeJS.ProcessEnv): string[] =>
 ];
 
 /** For display. Unlike redaction, it also hides short secrets. */
-export function masked(entry: Entry): unknown {
+export function masked({ path, value }: Entry): unknown {
+  if (isRecord(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, member]) => [key, masked({ path: [...path, key], value: member })]),
+    );
+  const secrets = secretsIn({ path, value }).filter((secret) => secret && !/^(\w+ )?\$\{\w+\}$/.test(secret));
   const hide = (text: unknown): unknown =>
     typeof text === 'string'
-      ? secretsIn(entry).reduce((shown, secret) => (secret ? shown.replaceAll(secret, '[redacted]') : shown), text)
+      ? secrets.reduce((shown, secret) => shown.replaceAll(secret, MASK), text.replace(URL_PASSWORD, `$1${MASK}@`))
       : text;
-  if (Array.isArray(entry.value)) return entry.value.map(hide);
-  if (/^(\w+ )?\$\{\w+\}$/.test(String(entry.value))) return entry.value;
-  return isSecret(entry.path) ? '[redacted]' : hide(entry.value);
+  if (Array.isArray(value)) return value.map(hide);
+  return isSecret(path) && secrets.length > 0 ? MASK : hide(value);
 }

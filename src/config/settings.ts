@@ -36,10 +36,14 @@ export interface SettingsRequest extends Omit<SettingsArgs, 'cwd'> {
   home?: string;
 }
 
-export interface Settings {
+export interface Place {
   project: Project;
-  env: NodeJS.ProcessEnv;
+  /** CLI_SWITCH_HOME, or ~/.cli-switch. */
   home: string;
+}
+
+export interface Settings extends Place {
+  env: NodeJS.ProcessEnv;
   config: Config;
   /** By dot path: a variable's name, a file's path, or `default`. */
   sources: Record<string, string>;
@@ -60,7 +64,7 @@ export async function loadSettings(request: SettingsRequest): Promise<Settings> 
   const files: Settings['files'] = existsSync(globalFile(home)) ? [{ layer: 'global', path: globalFile(home) }] : [];
   let layers = await userSettings(home, env, warnings);
 
-  const projectFiles = ref ? await filesAtCommit(project, ref, env) : filesOnDisk(project);
+  const projectFiles = ref ? await filesAtCommit(project, ref, env) : filesOnDisk(project, warnings);
   const projectFile = findProjectFile(projectFiles);
   if (projectFile) {
     const path = join(project.root, projectFile.path);
@@ -100,7 +104,7 @@ export async function loadSettings(request: SettingsRequest): Promise<Settings> 
 }
 
 /** Where a call's project and stored files are, without reading any config. */
-export const placeOf = (args: { cwd?: string }, { cwd, env }: Caller): { project: Project; home: string } => ({
+export const placeOf = (args: { cwd?: string }, { cwd, env }: Caller): Place => ({
   project: findProject(resolve(cwd, args.cwd ?? '')),
   home: homeOf(env, cwd),
 });

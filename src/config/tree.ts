@@ -8,9 +8,6 @@ export interface Entry {
 
 export const dotted = (path: string[]): string => path.join('.');
 
-export const startsWith = (path: string[], prefix: string[]): boolean =>
-  prefix.every((key, index) => path[index] === key);
-
 export const entriesOf = (value: unknown, path: string[] = []): Entry[] =>
   isRecord(value)
     ? Object.entries(value).flatMap(([key, member]) => entriesOf(member, [...path, key]))
