@@ -40,8 +40,10 @@ export async function takeFirstSnapshot(request: WorkspaceRequest): Promise<Base
   const find = (pattern: RegExp): string[] => [...listing.matchAll(pattern)].map(([, found = '']) => found);
   const gitlinks = find(GITLINK);
   const attributes = listing.includes('.gitattributes') ? find(ATTRIBUTES_FILE) : [];
+  // Before a rollback every file is read: the index may date from conversion rules that are gone now.
+  const doubtAll = (request.rollback && request.kind === 'in_place') || convertsContent(store, settings, attributes);
   // Entering an entry anew clears its flags and times, which makes git compare the content.
-  const doubted = find(convertsContent(store, settings, attributes) ? ANY_ENTRY : FLAGGED_ENTRY);
+  const doubted = find(doubtAll ? ANY_ENTRY : FLAGGED_ENTRY);
   await updateIndex(store, ['--force-remove', '--stdin'], gitlinks);
   await updateIndex(store, ['--index-info'], doubted);
   await stageTrackedFiles(store, gitlinks);

@@ -6,6 +6,7 @@ import { contents, read, setUp, summary, write } from './repository.js';
 const CONVERSIONS = {
   'no conversion': () => {},
   autocrlf: (user) => user.git('config', '--global', 'core.autocrlf', 'true'),
+  'autocrlf, since turned off': (user) => user.git('config', 'core.autocrlf', 'true'),
   'text=auto in a subfolder': (user) => write(user.root, { 'dir/.gitattributes': '* text=auto\n' }),
   'a filter that drops lines': (user) => {
     user.git('config', 'filter.strip.clean', 'sed /private/d');
@@ -23,6 +24,7 @@ test.each(Object.keys(CONVERSIONS))('a rollback restores bytes, modes and folder
   const modes = { 'locked/key.txt': 0o600, locked: 0o700, 'run.sh': 0o750, 'only-mode': 0o600 };
   for (const [name, mode] of Object.entries(modes)) fs.chmodSync(join(user.root, name), mode);
   user.commit(user.root, {});
+  if (conversion.endsWith('since turned off')) user.git('config', '--unset', 'core.autocrlf');
   write(user.root, { 'draft.txt': 'mine\r\n' });
   user.folder('project/empty');
   const before = contents(user.root, /^$/);
