@@ -66,5 +66,5 @@ export function textOf({ yaml, document }: YamlFile): string {
   const { contents } = document;
   if (!yaml.isMap(contents) || contents.items.length > 0) return document.toString({ lineWidth: 0 });
   const comments = joined(document.commentBefore, contents.commentBefore, contents.comment, document.comment);
-  return comments ? `${comments.replace(/^(?=.)/gm, '#')}\n` : '';
+  return comments ? `${comments.replace(/^(?=.)/gm, '#').replace(/^# $/gm, '#')}\n` : '';
 }

@@ -4,7 +4,7 @@ import shape from '../../generated/shapes/config.ts';
 import type { Warning } from '../../generated/types.ts';
 import { messageOf, SwitchError } from '../result/errors.ts';
 import { conform, isRecord, type Problem, tidy } from '../validation/conform.ts';
-import { decodeText, readBytes } from '../validation/text-file.ts';
+import { decodeText, readBytes, readText } from '../validation/text-file.ts';
 import { openYaml, withoutSecrets, type YamlFile } from '../validation/yaml-file.ts';
 import type { Project } from '../workspace/project.ts';
 import { entriesOfFile, parseConfig, problemInFile } from './config-file.ts';
@@ -17,6 +17,7 @@ import { updateFile } from './locked-file.ts';
 import { filesOnDisk, PROJECT_FILE } from './project-files.ts';
 import { secretsIn } from './secrets.ts';
 import type { Place } from './settings.ts';
+import { strategyName } from './strategy.ts';
 import { dotted, type Entry, entriesOf, valueAt, withValue } from './tree.ts';
 import { subjectOf } from './trust.ts';
 
@@ -58,6 +59,15 @@ async function readTyped(path: string[], text: string): Promise<unknown> {
     return (await openYaml(text, 'the value', 'USAGE')).read(schema);
   // Commas belong to an argument, and to a glob's {a,b}.
   return schema.items && path.at(-1) !== 'args' ? text.split(/,(?![^{]*\})/).filter((item) => item.trim()) : text;
+}
+
+async function ownStrategies(target: Target): Promise<string[]> {
+  const names: string[] = [];
+  for (const path of [globalFile(target.home), fileOf(target)].filter(existsSync)) {
+    const data = (await openYaml(readText(path, 'config', 'CONFIG_INVALID'), path)).read(shape.schema);
+    names.push(...Object.keys(valueAt(tidy(shape.schema, data), ['strategies']) ?? {}));
+  }
+  return names;
 }
 
 /** Checks the new value alone, so that a file with several bad ones can be repaired in turn. */
@@ -112,7 +122,9 @@ async function trustEdit(target: Target, replaced: string[][], written: Entry[])
 /** `key` is a dot path or its parts. Text is read as the key's type. */
 export async function setConfigValue(target: Target, key: string | string[], typed: unknown): Promise<Edit & Entry> {
   const path = typeof key === 'string' ? parseKey(key) : key;
-  const { value, entries } = check(path, typeof typed === 'string' ? await readTyped(path, typed) : typed);
+  const given = typeof typed === 'string' ? await readTyped(path, typed) : typed;
+  const isStrategy = dotted(path) === 'routing.strategy' && !String(given).includes('${');
+  const { value, entries } = check(path, isStrategy ? strategyName(String(given), await ownStrategies(target)) : given);
   const rival = RIVALS.get(dotted(path));
   const edit = await editFile(target, (file) => {
     setInDocument(file, path, value);

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join, posix, relative, sep } from 'node:path';
+import { basename, extname, join, posix, relative, sep } from 'node:path';
 import type { Warning } from '../../generated/types.ts';
 import { checkSize, type Limit } from '../result/limits.ts';
 import { decodeText, readText } from '../validation/text-file.ts';
@@ -21,6 +21,8 @@ function foldersOf({ root, cwd }: Project): string[] {
   return [...names.map((_, index) => names.slice(0, names.length - index).join('/')), ''];
 }
 
+const kindOf = (path: string): string => (extname(path) || basename(path)).toLowerCase().replace('.yml', '.yaml');
+
 const codeFor = (limit: Limit) => (limit === 'config' ? 'CONFIG_INVALID' : 'USAGE');
 
 /** Null for a link that leaves the project or enters .git: a pull request could aim one at a secret. */
@@ -34,16 +36,15 @@ function realPathInside(root: string, path: string): string | null {
 export function filesOnDisk(project: Project, warnings: Warning[]): ProjectFiles {
   const fileAt = (path: string): string | null => {
     const real = realPathInside(project.root, path);
-    // A CI job's own secrets often lie in the checkout, in files such as .env.
-    const isDisguised = real !== join(project.root, path) && !/\.(md|mdc|markdown|ya?ml)$|rules$/i.test(real ?? '');
-    return real && !isDisguised && statSync(real).isFile() ? real : null;
+    // A job's secrets often lie in the checkout too, as in .env, so a link must lead to its own kind of file.
+    return real && kindOf(real) === kindOf(path) && statSync(real).isFile() ? real : null;
   };
   return {
     folders: foldersOf(project),
     read(path, limit) {
       const real = fileAt(path);
       if (real) return readText(real, limit, codeFor(limit));
-      const message = `${path} is not read: it is not a plain file, or a link to a document inside the project`;
+      const message = `${path} is not read: only a file, or a link to the same kind of file inside the project, counts`;
       if (existsSync(join(project.root, path)) && !warnings.some((warning) => warning.message === message))
         warnings.push({ code: 'FILE_SKIPPED', message });
       return null;

@@ -11,6 +11,7 @@ import { fileSettings, userSettings } from './layers.ts';
 import { type Config, configOf, merge } from './merge.ts';
 import { filesAtCommit, filesOnDisk, findProjectFile, type ProjectFiles } from './project-files.ts';
 import { secretsOf } from './secrets.ts';
+import { strategyName } from './strategy.ts';
 import { dotted } from './tree.ts';
 import { digestOf, readGrants, requireTrustedSettings, untrusted } from './trust.ts';
 import { needsTrust } from './trust-rules.ts';
@@ -87,12 +88,16 @@ export async function loadSettings(request: SettingsRequest): Promise<Settings> 
     const problem = problemOf(setting);
     if (problem) throw new SwitchError('CONFIG_INVALID', `${setting.source}: ${problem.message}`, problem.hint);
   }
+  const config = configOf(settings, warnings);
+  const sources = Object.fromEntries(settings.map(({ path, source }) => [dotted(path), source]));
+  const { routing, strategies } = config;
+  routing.strategy = strategyName(routing.strategy, Object.keys(strategies), sources['routing.strategy']);
   return {
     project,
     env,
     home,
-    config: configOf(settings, warnings),
-    sources: Object.fromEntries(settings.map(({ path, source }) => [dotted(path), source])),
+    config,
+    sources,
     files,
     secrets: secretsOf([...layers, ...settings], env),
     warnings,

@@ -17,7 +17,6 @@ export interface YamlFile {
 
 // The parser's own messages quote the source, which may hold a key.
 const SYNTAX_PROBLEMS: Record<string, [problem: string, hint: string]> = {
-  TAB_AS_INDENT: ['a tab is used as indentation', 'indent with spaces'],
   DUPLICATE_KEY: ['a key appears twice', 'remove one of them, or join their contents'],
   BAD_INDENT: ['the indentation is wrong, or a bracket is not closed', 'line it up with the keys beside it'],
   MISSING_CHAR: ['a quote, a colon or a comma is missing', 'write each entry as key: value, and close every quote'],
@@ -27,6 +26,14 @@ const SYNTAX_PROBLEMS: Record<string, [problem: string, hint: string]> = {
 const OTHER_SYNTAX: [string, string] = [
   'this is not valid YAML',
   'check the indentation, and quote a value that holds ": ", "{" or "#" or starts with a symbol',
+];
+
+// What pasting leaves behind. The parser reports these as something else, often a line away.
+const PASTE_PROBLEMS: [pattern: RegExp, problem: string, hint: string][] = [
+  [/^```/m, 'this is a Markdown code fence', 'remove the ``` lines'],
+  [/^ *\t[ \t]*[^\s#]/m, 'a tab is used as indentation', 'indent with spaces'],
+  [/^ *(?:- )?(?:[\w.-]+:)?[\u00a0\u3000]/m, 'this line has a no-break or wide space', 'type a plain space there'],
+  [/^ *(?:- )?[\w.-]+\uff1a/m, 'this line has a full-width colon', 'type a plain colon and a space there'],
 ];
 
 /** A misplaced key shows up as an unknown name or a wrong choice; only what reads as a word is quoted back. */
@@ -69,12 +76,20 @@ export async function openYaml(text: string, name: string, code: ErrorCode = 'CO
   const document = yaml.parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
   const failAt = (offset: number, message: string, hint: string): SwitchError =>
     new SwitchError(code, `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}`, hint);
+  const failOrPaste = (offset: number, message: string, hint: string): SwitchError => {
+    const [pattern, ...cause] = PASTE_PROBLEMS.find(([each]) => each.test(text)) ?? [];
+    return pattern ? failAt(text.search(pattern), ...(cause as [string, string])) : failAt(offset, message, hint);
+  };
   const error = document.errors[0] ?? document.warnings.find((warning) => warning.code === 'TAG_RESOLVE_FAILED');
-  if (error) throw failAt(error.pos[0], ...(SYNTAX_PROBLEMS[error.code] ?? OTHER_SYNTAX));
+  if (error) throw failOrPaste(error.pos[0], ...(SYNTAX_PROBLEMS[error.code] ?? OTHER_SYNTAX));
   return {
     yaml,
     document,
-    fail: (problem) => failAt(offsetOf(yaml, document.contents, problem.path), withoutSecrets(problem), problem.hint),
+    fail(problem) {
+      // A line that lost its colon or its space reads as text where a map belongs.
+      const fail = problem.message.includes('must be a map') ? failOrPaste : failAt;
+      return fail(offsetOf(yaml, document.contents, problem.path), withoutSecrets(problem), problem.hint);
+    },
     read(schema) {
       const copy = document.clone();
       keepSpelling(yaml, copy.contents, schema);
