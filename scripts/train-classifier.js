@@ -1,17 +1,18 @@
-// Trains registry/classifier/model.json from the examples beside it. The same input gives the same file.
+// Trains on registry/classifier/examples and writes model.json, or the file named. Runs are repeatable.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { calibrationError, importSource, percent } from './measure-classifier.js';
 
 const DIRECTORY = new URL('../registry/classifier/', import.meta.url);
+const FILLERS = ['neutral', 'before_edit', 'after_edit'];
 const SEED = 1;
 const FOLDS = 5;
-const EPOCHS = 14;
-const LEARNING_RATE = 0.25;
+const EPOCHS = 25;
+const LEARNING_RATE = 0.15;
 const WEIGHT_DECAY = 0.002;
-const DROPOUT = 0.25;
-const SMALLEST_KEPT_WEIGHT = 0.06;
+const DROPOUT = 0.2;
+const SMALLEST_KEPT_WEIGHT = 0.15;
 
-const { CAPABILITY_ORDER, EDITING, decide, extractFeatures, hash, readClauses, readRequest, softmax } =
+const { CAPABILITY_ORDER, EDITING, asksForEdit, decide, extractFeatures, hash, readClauses, readRequest, softmax } =
   await importSource(['clauses', 'decision', 'features', 'hash', 'request'].map((name) => `classifier/${name}.ts`));
 const WIDTH = CAPABILITY_ORDER.length;
 
@@ -37,11 +38,13 @@ function readSections(file) {
 function readExamples() {
   const files = readdirSync(new URL('examples/', DIRECTORY)).sort();
   const rows = files.flatMap((file) => readSections(`examples/${file}`));
-  const unknown = rows.find(({ label }) => label !== 'neutral' && !CAPABILITY_ORDER.includes(label));
+  const unknown = rows.find(({ label }) => ![...CAPABILITY_ORDER, ...FILLERS].includes(label));
   if (unknown) throw new Error(`"${unknown.label}" is not a capability, at: ${unknown.task}`);
   return {
-    examples: rows.filter(({ label }) => label !== 'neutral'),
-    neutral: rows.filter(({ label }) => label === 'neutral').map(({ task }) => task),
+    examples: rows.filter(({ label }) => !FILLERS.includes(label)),
+    fillers: Object.fromEntries(
+      FILLERS.map((name) => [name, rows.filter(({ label }) => label === name).map(({ task }) => task)]),
+    ),
   };
 }
 
@@ -57,6 +60,17 @@ function padded(task, neutral, random) {
   const before = random() < 0.4 ? [pick()] : [];
   const after = Array.from({ length: Math.floor(random() ** 2 * 6) + 1 - before.length }, pick);
   return [...before, task, ...after].join('\n');
+}
+
+// Looking first or checking afterwards does not make an edit read-only.
+function withReadOnlyStep(task, fillers, random) {
+  const pick = (texts) => texts[Math.floor(random() * texts.length)];
+  return random() < 0.6 ? `${pick(fillers.before_edit)} ${task}` : `${task} ${pick(fillers.after_edit)}`;
+}
+
+function isShortEdit({ task, label }) {
+  const clauses = readClauses(task);
+  return EDITING.includes(label) && clauses.length === 1 && asksForEdit(clauses[0]);
 }
 
 function scoresOf(weights, vector) {
@@ -148,14 +162,17 @@ function serialise(weights, temperature) {
   return `${JSON.stringify(model, null, 2)}\n`;
 }
 
-const { examples, neutral } = readExamples();
+const { examples, fillers } = readExamples();
 const random = seededRandom(SEED);
 for (const example of examples) {
-  example.vectors = [vectorOf(example.task), vectorOf(padded(example.task, neutral, random))];
+  example.vectors = [vectorOf(example.task), vectorOf(padded(example.task, fillers.neutral, random))];
+  if (isShortEdit(example) && random() < 0.5) {
+    example.vectors.push(vectorOf(withReadOnlyStep(example.task, fillers, random)));
+  }
 }
 const heldOut = crossValidate(examples);
 const temperature = fitTemperature(heldOut);
 report(heldOut, temperature);
 const weights = train(examples);
-writeFileSync(new URL('model.json', DIRECTORY), serialise(weights, temperature));
+writeFileSync(process.argv[2] ?? new URL('model.json', DIRECTORY), serialise(weights, temperature));
 console.log(`${weights.size} features written`);

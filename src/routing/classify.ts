@@ -1,6 +1,6 @@
 import type { Capability, Difficulty } from '../result/vocabulary.ts';
 import { type Ban, findBan } from './classifier/bans.ts';
-import { type Clause, readClauses } from './classifier/clauses.ts';
+import { asksForEdit, type Clause, readClauses } from './classifier/clauses.ts';
 import { decide, EDITING } from './classifier/decision.ts';
 import { estimateDifficulty } from './classifier/difficulty.ts';
 import { extractFeatures } from './classifier/features.ts';
@@ -15,12 +15,15 @@ export interface Classification {
   reasons: string[];
 }
 
-const EDITING_ACTIONS = ['create', 'change', 'remove', 'fix', 'refactor', 'document', 'test'];
+const CHANCE = 0.11;
 
 export function classify(task: string): Classification {
   const { lines, materials } = readRequest(task);
   const prose = lines.join('\n');
   const clauses = readClauses(prose);
+  if (clauses.length === 0 && materials.size === 0) {
+    return { capability: 'explain', difficulty: 'medium', confidence: CHANCE, reasons: ['explain: no readable words'] };
+  }
   const evidence = findEvidence(extractFeatures(clauses, materials));
   const ban = findBan(prose);
   const banned = ban !== undefined && forbidsEditing(ban, clauses);
@@ -39,6 +42,5 @@ export function classify(task: string): Classification {
 
 // "Don't touch the code, just add tests" bans one edit and asks for another.
 function forbidsEditing(ban: Ban, clauses: Clause[]): boolean {
-  if (ban.covers === 'everything') return true;
-  return !clauses.some(({ verb, negated }) => !negated && EDITING_ACTIONS.includes(verb?.action ?? ''));
+  return ban.covers === 'everything' || !clauses.some(asksForEdit);
 }

@@ -1,4 +1,4 @@
-import type { Clause } from './clauses.ts';
+import { asksForEdit, type Clause } from './clauses.ts';
 import type { Material } from './request.ts';
 import type { Word } from './words.ts';
 
@@ -11,6 +11,7 @@ export interface Feature {
 export type Features = Map<string, Feature>;
 
 const LONG_TEXT_SENTENCES = 6;
+const LEAST_PROMINENCE_OF_WORDS = 0.45;
 
 export function extractFeatures(clauses: Clause[], materials: Set<Material>): Features {
   const features: Features = new Map();
@@ -22,6 +23,11 @@ export function extractFeatures(clauses: Clause[], materials: Set<Material>): Fe
   if (isLong) put(features, 'long', 0.5);
   if (!asking.some((clause) => clause.sentence === 0)) put(features, 'opens with a statement', 0.7);
   if (asking.length === 0) put(features, 'asks nothing', 0.7);
+  if (clauses.some((clause) => clause.question && (clause.sentence === 0 || clause.closing))) {
+    put(features, 'question', 0.7);
+    put(features, `question ${opening}`, 0.5);
+  }
+  if (asking.length > 0) put(features, `asks for an edit ${clauses.some(asksForEdit)} ${isLong}`, 0.8);
   for (const material of materials) {
     put(features, `material ${material}`, 0.5);
     put(features, `material ${material} ${opening}`, 0.5);
@@ -35,11 +41,14 @@ export function extractFeatures(clauses: Clause[], materials: Set<Material>): Fe
 function wordFeatures(clauses: Clause[]): Features {
   const features: Features = new Map();
   for (const clause of clauses) {
+    // Deep in a text single words are noise, and only its concepts and requests count.
+    if (prominence(clause) < LEAST_PROMINENCE_OF_WORDS) continue;
     const value = prominence(clause) * 0.7;
     let previous = '^';
     for (const word of clause.words) {
-      put(features, clause.negated ? `not ${word.term}` : `= ${word.term}`, value, word);
-      if (value > 0.25 && !clause.negated) put(features, `${previous}+${word.term}`, value, word);
+      // A lone character is mostly a particle or an ending.
+      put(features, `${clause.negated ? 'not' : '='} ${word.term}`, word.term.length > 1 ? value : value / 2, word);
+      if (!clause.negated) put(features, `${previous}+${word.term}`, value, word);
       previous = word.term;
     }
   }
@@ -55,7 +64,8 @@ function conceptFeatures(clauses: Clause[], opening: string): Features {
     for (const word of clause.words) {
       if (word.action && word !== clause.verb) put(features, `mentions ${word.action}`, value * 0.7, word);
       if (!word.topic) continue;
-      put(features, `topic ${word.topic}`, value, word);
+      // In "the test view flickers" the tests are only where the trouble is.
+      put(features, `${opening === 'none' ? 'about' : 'topic'} ${word.topic}`, value, word);
       put(features, `topic ${word.topic} ${clause.verb?.action ?? `after ${opening}`}`, value, word);
     }
   }
@@ -64,6 +74,9 @@ function conceptFeatures(clauses: Clause[], opening: string): Features {
 
 function requestFeatures(clauses: Clause[], asking: Clause[], isLong: boolean): Features {
   const features: Features = new Map();
+  // In "read the log and fix it" the edit is the point. A long prompt lists edits it only suggests.
+  const main =
+    asking.find((clause) => asksForEdit(clause) && (!isLong || clause.sentence === asking[0]?.sentence)) ?? asking[0];
   for (const clause of clauses) {
     const { verb, object } = clause;
     if (!verb) continue;
@@ -76,12 +89,12 @@ function requestFeatures(clauses: Clause[], asking: Clause[], isLong: boolean): 
     put(features, `asks ${verb.action}`, value, verb);
     put(features, `asks ${deed}`, value, object ?? verb);
     put(features, `verb ${verb.term}`, value * 0.7, verb);
-    if (clause === asking[0]) {
-      put(features, `first ${verb.action}`, value, verb);
-      put(features, `first ${deed}`, value, object ?? verb);
+    if (clause === main) {
+      put(features, `main ${verb.action}`, value * 1.2, verb);
+      put(features, `main ${deed}`, value * 1.2, object ?? verb);
+      if (object) put(features, `object ${object.topic} ${asksForEdit(clause)}`, value, object);
     } else if (!isLong) {
-      put(features, `then ${verb.action}`, value, verb);
-      put(features, `${asking[0]?.verb?.action} then ${verb.action}`, value * 0.7, verb);
+      put(features, `${main?.verb?.action} with ${verb.action}`, value * 0.7, verb);
     }
   }
   return features;

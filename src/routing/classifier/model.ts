@@ -33,7 +33,7 @@ export function findEvidence(features: Features): Evidence[] {
   const evidence: Evidence[] = [];
   features.forEach(({ value, word }, name) => {
     const row = binarySearch(hashes, hash(name));
-    if (row !== -1) evidence.push({ row, value, text: word?.text });
+    if (row !== -1) evidence.push({ row, value, text: word?.grammar ? undefined : word?.text });
   });
   return evidence;
 }

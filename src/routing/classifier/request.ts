@@ -1,4 +1,4 @@
-export type Material = 'code' | 'diff' | 'trace' | 'log';
+export type Material = 'code' | 'diff' | 'trace' | 'log' | 'image' | 'form';
 
 /** A task, parted into what its author wrote and the kinds of material pasted with it. */
 export interface Request {
@@ -12,9 +12,13 @@ const FENCE = /^(?:```|~~~)/;
 const DIFF_HEADER = /^(?:diff --git |@@ -\d|--- a\/|\+\+\+ b\/)/;
 const DIFF_BODY = /^(?:[-+ @\\]|index |new file|deleted file|$)/;
 const TRACE =
-  /^(?:at \S.*[:(]|File ".*line \d|Traceback \(|Caused by:|Exception in |panic:|goroutine \d|thread '|#\d+ +0x|npm ERR|FAIL|(?:Uncaught )?[\w.]*(?:Error|Exception)(?::|$)|error(?:\[| TS|:)|fatal:|\S+[:(]\d+[:,)].*error)/;
+  /^(?:at \S+(?: ?\(|:\d)|File ".*line \d|Traceback \(|Caused by:|Exception in |panic:|goroutine \d|thread '|#\d+ +0x|npm ERR|FAIL|E {3}|(?:Uncaught )?[\w.]*(?:Error|Exception)(?::|$)|error(?:\[| TS|:)|fatal:|\S+[:(]\d+[:,)].*error)/;
 const LOG = /^(?:\[?\d{4}-\d\d-\d\d|\[?\d\d:\d\d:\d\d|\[?(?:INFO|WARN|DEBUG|ERROR|TRACE)|\$ )/;
-const CODE = /^(?:[}\])|]|\/\/|\/\*|def \w+\(|import [\w.]+$|from \S+ import |#include)|[{]$|[)\w'"];$/;
+const CODE =
+  /^(?:[}\])|]|\/\/|\/\*|def \w+\(|import [\w.]+$|from \S+ import |#include)|[{]$|(?: = |^return |^[\w.]+\().*;$/;
+// The fields of issue templates and the headers of prompt files.
+const FORM =
+  /^(?:[\w ]{0,16}(?:[vV]ersion|OS|Platform|Browser)\**:|Does this issue occur|Is there an existing issue|I have searched|_?No response|REPO:|PR NUMBER:|allowed-tools:|argument-hint:|model:)/;
 const MARKUP = /^(?:[-*+#>\s]|\d+[.)] |\[[ xX]\])+/;
 
 export function readRequest(task: string): Request {
@@ -46,9 +50,12 @@ export function readRequest(task: string): Request {
 }
 
 function addLine(request: Request, line: string, start: string): void {
+  const text = line.slice(MARKUP.exec(start)?.[0].length ?? 0);
   if (LOG.test(start)) request.materials.add('log');
   else if (line === start && CODE.test(start)) request.materials.add('code');
-  else request.lines.push(line.slice(MARKUP.exec(start)?.[0].length ?? 0));
+  else if (text.startsWith('![') || text.startsWith('<img')) request.materials.add('image');
+  else if (line === start && FORM.test(text)) request.materials.add('form');
+  else request.lines.push(text);
 }
 
 // "TypeError: x is undefined. What does that mean?" holds its request on the error's own line.

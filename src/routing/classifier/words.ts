@@ -1,4 +1,4 @@
-import { lookUp, type Senses } from './lexicon.ts';
+import { isUnspaced, lookUp, lookUpUnspaced, NO_SENSES, type Senses } from './lexicon.ts';
 
 export interface Word extends Senses {
   /** As written, in lower case: what a reason quotes. */
@@ -6,21 +6,17 @@ export interface Word extends Senses {
   /** What the model sees: a stem, or a placeholder for a path, name or number. */
   term: string;
   /** "fixes" and "fixed" describe; only "fix" asks. */
-  inflected?: boolean;
+  inflected: boolean;
 }
 
 // Explicit ranges, because Unicode property escapes take milliseconds to compile.
 const TOKEN =
   /`[^`]{1,80}`|"[^"]{1,120}"|[@$]?[\wß-ɏа-ё]+(?:(?:[-'./]|:\/\/)[\wß-ɏа-ё]+)*|[ぁ-ヿ一-鿿]+|[가-힣]+(?: [가-힣]+)*|[,;:?，；：？、—(]/g;
-const FIRST_UNSPACED_LETTER = 'ぁ';
-const LAST_UNSPACED_LETTER = '힣';
 const LONGEST_UNSPACED_TERM = 8;
-const SUFFIXES = ['s', 'es', 'd', 'ed', 'ing'];
-
-export function isUnspaced(text: string): boolean {
-  const letter = text.charAt(0);
-  return letter >= FIRST_UNSPACED_LETTER && letter <= LAST_UNSPACED_LETTER;
-}
+const SUFFIX = /(?:e?s|ed|ing)$/;
+const NAME = /[\d_./`"@$]/;
+const TEST_NAME = /(?:^|[^a-z])(?:test|spec)s?(?:$|[^a-z])/;
+const DOCUMENT_NAME = /\.(?:mdx?|rst)\b|docs\//;
 
 export function readWords(sentence: string): Word[] {
   const tokens = sentence.toLowerCase().replaceAll('’', "'").match(TOKEN) ?? [];
@@ -33,16 +29,26 @@ export function readWords(sentence: string): Word[] {
     }
     const pair = `${token}_${tokens[at + 1]}`;
     const triple = `${pair}_${tokens[at + 2]}`;
-    const length = lookUp(triple) ? 3 : lookUp(pair) ? 2 : 1;
-    if (length === 1) words.push(readWord(token));
-    else words.push(readPhrase(length === 3 ? triple : pair));
-    at += length - 1;
+    if (lookUp(triple)) {
+      words.push(readPhrase(triple));
+      at += 2;
+    } else if (lookUp(pair)) {
+      words.push(readPhrase(pair));
+      at += 1;
+    } else {
+      words.push(readWord(token));
+    }
   }
   return words;
 }
 
+function toWord(text: string, term: string, senses = NO_SENSES, inflected = false): Word {
+  const { action, topic, grammar, difficulty } = senses;
+  return { text, term, action, topic, grammar, difficulty, inflected };
+}
+
 function readPhrase(term: string): Word {
-  return { text: term.replaceAll('_', ' '), term, ...lookUp(term) };
+  return toWord(term.replaceAll('_', ' '), term, isUnspaced(term) ? lookUpUnspaced(term) : lookUp(term));
 }
 
 // Chinese, Japanese and Korean: the longest known term at each place, else one character.
@@ -50,30 +56,28 @@ function segment(run: string, words: Word[]): void {
   const joined = run.replaceAll(' ', '_');
   for (let at = 0; at < joined.length; ) {
     let length = Math.min(LONGEST_UNSPACED_TERM, joined.length - at);
-    while (length > 1 && !lookUp(joined.slice(at, at + length))) length--;
+    while (length > 1 && !lookUpUnspaced(joined.slice(at, at + length))) length--;
     if (joined[at] !== '_') words.push(readPhrase(joined.slice(at, at + length)));
     at += length;
   }
 }
 
 function readWord(text: string): Word {
+  if (NAME.test(text)) return text === 'e2e' ? readPhrase(text) : readName(text);
   const senses = lookUp(text);
-  if (senses) return { text, term: text, ...senses };
-  if (/[\d_./`"@$]/.test(text)) return readName(text);
-  for (const suffix of SUFFIXES) {
-    if (!text.endsWith(suffix) || text.length < suffix.length + 3) continue;
-    const stem = text.slice(0, -suffix.length);
-    const base = lookUp(stem) ?? (suffix === 'ing' ? lookUp(`${stem}e`) : undefined);
-    if (base && !base.grammar) return { text, term: text, ...base, inflected: true };
-  }
-  return { text, term: text.length > 3 && text.endsWith('s') ? text.slice(0, -1) : text };
+  if (senses) return toWord(text, text, senses);
+  const suffix = text.length > 3 ? SUFFIX.exec(text) : null;
+  if (!suffix) return toWord(text, text);
+  const stem = text.slice(0, suffix.index);
+  const base = lookUp(`${stem}e`) ?? lookUp(stem);
+  if (base && !base.grammar) return toWord(text, text, base, true);
+  return toWord(text, text.endsWith('s') ? text.slice(0, -1) : text);
 }
 
 function readName(text: string): Word {
-  if (text.startsWith('@')) return { text, term: '<mention>', grammar: 'filler' };
-  if (text.startsWith('"')) return { text: text.slice(1, -1), term: '<quote>' };
-  if (/^v?\d/.test(text)) return { text, term: '<number>' };
-  if (/(?:^|[^a-z]|py|vi)(?:test|spec)s?(?:$|[^a-z])/.test(text)) return { text, term: '<test>', topic: 'tests' };
-  if (/\.(?:mdx?|rst)\b|docs\//.test(text)) return { text, term: '<document>', topic: 'docs' };
-  return { text, term: '<name>' };
+  if (text.startsWith('@')) return toWord(text, '<mention>', lookUp('please'));
+  if (text.startsWith('"')) return toWord(text.slice(1, -1), '<quote>');
+  if (TEST_NAME.test(text)) return toWord(text, '<test>', lookUp('tests'));
+  if (DOCUMENT_NAME.test(text)) return toWord(text, '<document>', lookUp('docs'));
+  return toWord(text, text.charAt(0) <= '9' && !text.startsWith('$') ? '<number>' : '<name>');
 }
