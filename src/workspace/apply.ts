@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { ChangedFile } from '../../generated/types.ts';
 import { SwitchError } from '../result/errors.ts';
-import { backUp, isFile } from './backup.ts';
+import { backUp, clearEmptyFolders, keepPermissions, putBack } from './backup.ts';
 import { GitFailure } from './git.ts';
 import { describeFile, parseCounts } from './patch.ts';
-import { splitRecords } from './paths.ts';
+import { folderCheck, onDisk, parentOf, type RawPath, splitRecords, statOf } from './paths.ts';
 import type { Project } from './project.ts';
 import { readSettings } from './settings.ts';
 import { createStore, type Store, withScratchDir } from './store.ts';
@@ -57,21 +57,24 @@ export async function applyWhole(file: string, attempts: Attempt[]): Promise<Cha
   const counts = new Map(
     [...reversed.map((file) => ({ ...file, additions: 0, deletions: 0 })), ...forward].map((c) => [c.path, c]),
   );
-  const existed = new Set([...counts.keys()].filter((path) => isFile(root, path)));
-  const backup = backUp(root, [...counts.keys()]);
+  const backup = await backUp(root, [...counts.keys()]);
   try {
+    clearEmptyFolders(backup);
     await gitApply(attempt, file);
   } catch (error) {
     // git checks every hunk first, but stops halfway when a write fails.
-    backup.putBack();
+    putBack(backup);
     throw asConflict(error, file);
   }
-  backup.keepPermissions();
+  keepPermissions(backup);
+  const isRealFolder = folderCheck(root);
+  const exists = (path: RawPath): boolean =>
+    isRealFolder(parentOf(path)) && statOf(onDisk(root, path))?.isDirectory() === false;
   const named = new Set(forward.map(({ path }) => path));
   return [...counts.values()]
-    .filter(({ path }) => named.has(path) || !isFile(root, path))
+    .filter(({ path }) => named.has(path) || !exists(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
-    .map((file) => describeFile(file, existed.has(file.path), isFile(root, file.path)));
+    .map((file) => describeFile(file, backup.files.get(file.path) !== null, exists(file.path)));
 }
 
 function gitApply({ store, flags }: Attempt, file: string, ...more: string[]): Promise<Buffer> {

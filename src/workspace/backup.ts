@@ -1,7 +1,6 @@
 import {
   chmodSync,
   constants,
-  mkdirSync,
   readFileSync,
   readlinkSync,
   rmdirSync,
@@ -10,33 +9,73 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { onDisk, parentOf, type RawPath, statOf } from './paths.ts';
+import { restoreModes } from './modes.ts';
+import { folderCheck, isCovered, onDisk, parentOf, type RawPath, statOf, succeeds, walk } from './paths.ts';
 
 type Original = { mode: number; symlink: boolean; content: Buffer } | null;
 
-export const isFile = (root: string, path: RawPath): boolean => statOf(onDisk(root, path))?.isDirectory() === false;
-
+/** The files that a patch names and the folders around them, held in memory. */
 export interface Backup {
-  putBack(): void;
-  /** git writes each file anew with default permissions, which would open a private one to everybody. */
-  keepPermissions(): void;
+  root: string;
+  files: Map<RawPath, Original>;
+  /** The mode of each folder above or below those paths, parents first; null where there is none yet. */
+  folders: Map<RawPath, number | null>;
 }
 
-/** Holds these files in memory. */
-export function backUp(root: string, paths: RawPath[]): Backup {
-  const originals = new Map(paths.map((path) => [path, readFile(root, path)]));
-  const newFolders = paths.flatMap((path) => missingFolders(root, path));
-  return {
-    putBack: () => putBack(root, originals, newFolders),
-    keepPermissions() {
-      for (const [path, original] of originals) {
-        const now = statOf(onDisk(root, path));
-        if (!original || original.symlink || !now?.isFile()) continue;
-        const executable = now.mode & constants.S_IXUSR;
-        if (executable === (original.mode & constants.S_IXUSR)) chmodSync(onDisk(root, path), original.mode);
-      }
-    },
+export async function backUp(root: string, paths: RawPath[]): Promise<Backup> {
+  const folders: Backup['folders'] = new Map();
+  const note = (path: RawPath): boolean => {
+    if (path === '' || folders.has(path)) return folders.get(path) !== null;
+    const stats = note(parentOf(path)) ? statOf(onDisk(root, path)) : undefined;
+    folders.set(path, stats?.isDirectory() ? stats.mode : null);
+    return stats?.isDirectory() === true;
   };
+  for (const path of paths) if (note(path)) await walk(root, path, note);
+  const reachable = (path: RawPath): boolean => folders.get(parentOf(path)) !== null;
+  return { root, folders, files: new Map(paths.map((path) => [path, reachable(path) ? readFile(root, path) : null])) };
+}
+
+/** git does not put a file in the place of a folder that has empty folders in it. */
+export function clearEmptyFolders({ root, files, folders }: Backup): void {
+  const paths = new Set(files.keys());
+  for (const [folder, mode] of [...folders].reverse()) {
+    if (mode !== null && isCovered(folder, paths)) succeeds(() => rmdirSync(onDisk(root, folder)));
+  }
+}
+
+export function putBack({ root, files, folders }: Backup): void {
+  const isRealFolder = folderCheck(root);
+  const current = (path: RawPath): Original => (isRealFolder(parentOf(path)) ? readFile(root, path) : null);
+  const touched = [...files].filter(([path, original]) => !isDeepStrictEqual(current(path), original));
+  const written = touched.filter(([path]) => current(path));
+  const made = [...folders].filter(([folder, mode]) => mode === null && isRealFolder(folder)).reverse();
+  for (const [path] of written) rmSync(onDisk(root, path));
+  for (const [folder] of made) succeeds(() => rmdirSync(onDisk(root, folder)));
+  restoreModes(
+    root,
+    new Map([...folders].flatMap(([folder, mode]) => (mode === null ? [] : [[folder, mode]]))),
+    new Set(),
+  );
+  for (const [path, original] of touched) {
+    const file = onDisk(root, path);
+    if (original?.symlink) {
+      symlinkSync(original.content, file);
+    } else if (original) {
+      writeFileSync(file, original.content);
+      chmodSync(file, original.mode);
+    }
+  }
+}
+
+/** git writes each file anew with default permissions, which would open a private one to everybody. */
+export function keepPermissions({ root, files }: Backup): void {
+  const isRealFolder = folderCheck(root);
+  for (const [path, original] of files) {
+    const now = isRealFolder(parentOf(path)) ? statOf(onDisk(root, path)) : undefined;
+    if (!original || original.symlink || !now?.isFile()) continue;
+    const executable = now.mode & constants.S_IXUSR;
+    if (executable === (original.mode & constants.S_IXUSR)) chmodSync(onDisk(root, path), original.mode);
+  }
 }
 
 function readFile(root: string, path: RawPath): Original {
@@ -44,28 +83,4 @@ function readFile(root: string, path: RawPath): Original {
   const stats = statOf(file);
   if (stats?.isSymbolicLink()) return { mode: stats.mode, symlink: true, content: readlinkSync(file, 'buffer') };
   return stats?.isFile() ? { mode: stats.mode, symlink: false, content: readFileSync(file) } : null;
-}
-
-function missingFolders(root: string, path: RawPath): RawPath[] {
-  const folder = parentOf(path);
-  return folder === '' || statOf(onDisk(root, folder))?.isDirectory() ? [] : [folder, ...missingFolders(root, folder)];
-}
-
-function putBack(root: string, originals: Map<RawPath, Original>, newFolders: RawPath[]): void {
-  const touched = [...originals].filter(([path, original]) => !isDeepStrictEqual(readFile(root, path), original));
-  for (const [path] of touched) if (isFile(root, path)) rmSync(onDisk(root, path));
-  for (const folder of newFolders.sort().reverse()) {
-    if (statOf(onDisk(root, folder))?.isDirectory()) rmdirSync(onDisk(root, folder));
-  }
-  for (const [path, original] of touched) {
-    if (!original) continue;
-    const file = onDisk(root, path);
-    mkdirSync(onDisk(root, parentOf(path)), { recursive: true });
-    if (original.symlink) {
-      symlinkSync(original.content, file);
-    } else {
-      writeFileSync(file, original.content);
-      chmodSync(file, original.mode);
-    }
-  }
 }

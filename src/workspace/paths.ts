@@ -97,3 +97,14 @@ export function succeeds(call: () => unknown): boolean {
     return false;
   }
 }
+
+/** Tells folders from links to folders, through which nothing may be read or written. */
+export function folderCheck(root: string): (folder: RawPath) => boolean {
+  const known = new Map<RawPath, boolean>([['', true]]);
+  return function isRealFolder(folder): boolean {
+    const real =
+      known.get(folder) ?? (isRealFolder(parentOf(folder)) && statOf(onDisk(root, folder))?.isDirectory() === true);
+    known.set(folder, real);
+    return real;
+  };
+}

@@ -1,5 +1,5 @@
 import { accessSync, constants } from 'node:fs';
-import { isCovered, joinRecords, onDisk, parentOf, type RawPath, statOf, succeeds } from './paths.ts';
+import { folderCheck, isCovered, joinRecords, onDisk, parentOf, type RawPath, statOf, succeeds } from './paths.ts';
 import type { Store } from './store.ts';
 
 /** How a working tree differs from the store's index. */
@@ -87,15 +87,4 @@ export async function scanTree(store: Store, idLength: number, excluded: Readonl
     nested.push(...found);
     dirty = true;
   }
-}
-
-/** Tells folders from links to folders, through which git refuses to read. */
-function folderCheck(root: string): (folder: RawPath) => boolean {
-  const known = new Map<RawPath, boolean>([['', true]]);
-  return function isRealFolder(folder): boolean {
-    const real =
-      known.get(folder) ?? (isRealFolder(parentOf(folder)) && statOf(onDisk(root, folder))?.isDirectory() === true);
-    known.set(folder, real);
-    return real;
-  };
 }

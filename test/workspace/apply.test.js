@@ -39,6 +39,21 @@ test.each([
   expect(contents(user.root)).toEqual(before);
 });
 
+test('a file takes the place of a folder that has empty folders in it', async () => {
+  const user = setUp({ 'dir/a.txt': 'one\n' });
+  user.folder('project/dir/empty/inner');
+  await apply(
+    user,
+    (
+      await user.run('patch_only', (root) => {
+        write(root, { dir: null });
+        write(root, { dir: 'file' });
+      })
+    ).patch_file,
+  );
+  expect(read(user.root, 'dir')).toBe('file');
+});
+
 test('a private file stays private', async () => {
   const user = setUp();
   fs.chmodSync(join(user.root, 'a.txt'), 0o600);
