@@ -61,9 +61,11 @@ function keepSpelling(yaml: Yaml, node: unknown, schema: Schema | undefined): vo
   if (yaml.isSeq(node)) for (const item of node.items) keepSpelling(yaml, item, schema.items);
   else if (schema.items) keepSpelling(yaml, node, schema.items);
   else if (yaml.isMap(node)) {
-    for (const { key, value } of node.items) {
-      const name = findName(String(key), Object.keys(schema.properties ?? {})) ?? String(key);
-      keepSpelling(yaml, value, memberSchema(schema, name));
+    for (const pair of node.items) {
+      const name = findName(String(pair.key), Object.keys(schema.properties ?? {})) ?? String(pair.key);
+      // `{ budget_usd:2 }` is one key with no value. Dropped as an empty key, it would lift the cap in silence.
+      if (pair.value === null && name.includes(':')) pair.value = new yaml.Scalar('');
+      keepSpelling(yaml, pair.value, memberSchema(schema, name));
     }
   } else if (yaml.isScalar(node) && schema.type === 'string' && node.value !== null && typeof node.value !== 'string')
     node.value = node.source;
