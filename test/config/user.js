@@ -2,11 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import Ajv from 'ajv';
 import { execa } from 'execa';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 
 export const GLOBAL = '../home/.cli-switch/config.yaml';
 export const PROJECT = '.cli-switch.yaml';
+
+const isEnvelope = new Ajv().compile(
+  JSON.parse(readFileSync(new URL('../../dist/schema/envelope.json', import.meta.url), 'utf8')),
+);
 
 /** A fresh home beside an empty repository. Paths are relative to the repository. */
 export function newUser(files = {}) {
@@ -42,7 +47,9 @@ export function newUser(files = {}) {
     text,
     async json(args, options) {
       const result = await text([...args, '--json'], options);
-      return { ...JSON.parse(result.stdout), exitCode: result.exitCode, printed: result.stdout + result.stderr };
+      const envelope = JSON.parse(result.stdout);
+      expect(isEnvelope(envelope)).toBe(true);
+      return { ...envelope, exitCode: result.exitCode, printed: result.stdout + result.stderr };
     },
     show: (variables = {}, ...flags) => user.json(['config', 'show', ...flags], { env: variables }),
   };
