@@ -25,6 +25,8 @@ export interface Printout {
   data: unknown;
   /** Stdout without --json. */
   text: string;
+  /** Follows it on stderr. */
+  epilogue?: string;
   error?: ResultError | null;
   warnings?: Warning[];
 }

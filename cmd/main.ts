@@ -69,7 +69,7 @@ async function dispatch(): Promise<Printout | null> {
   return command.execute(parseArguments(command, named ? rest.slice(1) : rest), invocation);
 }
 
-function print({ data, text, error = null, warnings = [] }: Printout): void {
+function print({ data, text, epilogue, error = null, warnings = [] }: Printout): void {
   process.exitCode = error ? (error.code === 'CANCELLED' && signalExitCode) || exitCodeOf(error.code) : 0;
   const output = invocation.json
     ? JSON.stringify(redactor.value(envelope(data, error, warnings)), null, 2)
@@ -81,6 +81,7 @@ function print({ data, text, error = null, warnings = [] }: Printout): void {
       process.exitCode ||= 1;
     });
   }
+  if (epilogue) invocation.note(epilogue);
   if (!invocation.json) for (const warning of warnings) invocation.note(`warning: ${warning.message}`);
   if (error) invocation.note(`error: ${error.message}\n  ${error.hint}`);
 }

@@ -1,0 +1,24 @@
+import shape from '../generated/shapes/options.ts';
+import type { Flag } from './command.ts';
+
+/** One flag for each option in schema/options.json, which also checks their values. */
+export const OPTION_FLAGS: Record<string, Flag> = Object.fromEntries(
+  Object.entries(shape.schema.properties ?? {})
+    .filter(([name]) => name !== 'task')
+    .map(([name, { type, description = '', enum: choices, items }]): [string, Flag] => [
+      name.replaceAll('_', '-'),
+      {
+        type: type === 'boolean' ? 'boolean' : type === 'array' ? 'list' : 'string',
+        describe: description,
+        choices: choices ?? items?.enum,
+      },
+    ]),
+);
+
+export const RUN_FLAGS: Record<string, Flag> = {
+  'dry-run': { type: 'boolean', describe: 'Print the route and its reasons; start nothing.' },
+  ...OPTION_FLAGS,
+  stream: { type: 'boolean', describe: '--no-stream hides live progress.' },
+  stdin: { type: 'boolean', describe: '--no-stdin ignores a pipe or file on stdin.' },
+  interactive: { type: 'boolean', describe: 'Pick the agent from the ranked choices.' },
+};

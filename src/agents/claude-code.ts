@@ -1,0 +1,135 @@
+import { messagesTokens } from '../gateway/protocols/messages.ts';
+import { type ForeignJson, parseForeignJson } from '../result/foreign-json.ts';
+import type { Adapter, AgentEvent, Endpoint, Launch, LaunchRequest } from './adapter.ts';
+
+const MODEL_VARIABLES = ['HAIKU', 'SONNET', 'OPUS', 'FABLE'].map((alias) => `ANTHROPIC_DEFAULT_${alias}_MODEL`);
+
+function toolsFor({ access, sandboxed, web }: LaunchRequest): string[] {
+  const shell = access === 'edit' || sandboxed;
+  return [
+    'Read',
+    'Grep',
+    'Glob',
+    ...(shell ? ['Bash'] : []),
+    ...(access === 'edit' ? ['Edit', 'Write'] : []),
+    ...(web ? ['WebSearch', 'WebFetch'] : []),
+  ];
+}
+
+function endpointEnv({ origin, key, proxied, headers }: Endpoint): Record<string, string> {
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  return {
+    ANTHROPIC_BASE_URL: origin,
+    ...(proxied && { ANTHROPIC_AUTH_TOKEN: key }),
+    ...(lines.length > 0 && { ANTHROPIC_CUSTOM_HEADERS: lines.join('\n') }),
+  };
+}
+
+function launch(request: LaunchRequest): Launch {
+  const { access, endpoint, home, model, effort, sessionId, instructions, images, mcpServers } = request;
+  const tools = toolsFor(request);
+  const servers = Object.entries(mcpServers).map(
+    ([name, server]) => [name, { type: server.url ? 'http' : 'stdio', ...server }] as const,
+  );
+  // Unlisted, the file tools stay inside the workspace; listed, they could reach any path.
+  const allowed = [...tools.filter((tool) => /^(Bash|Web)/.test(tool)), ...servers.map(([name]) => `mcp__${name}`)];
+  const realKey = endpoint && !endpoint.proxied ? endpoint.key : null;
+  const content = [
+    ...images.map(({ mediaType, base64 }) => ({
+      type: 'image',
+      source: { type: 'base64', media_type: mediaType, data: base64 },
+    })),
+    { type: 'text', text: request.prompt },
+  ];
+  return {
+    args: [
+      ...[
+        '--print',
+        '--output-format',
+        'stream-json',
+        '--input-format',
+        'stream-json',
+        '--verbose',
+        `--model=${model}`,
+      ],
+      // A repository's settings could redirect the relay and run hooks.
+      ...['--setting-sources', '', '--strict-mcp-config', '--disable-slash-commands'],
+      // An allowlist, since bypass mode is refused as root.
+      ...['--permission-mode', access === 'edit' ? 'acceptEdits' : 'dontAsk', `--tools=${tools.join(',')}`],
+      ...(allowed.length > 0 ? [`--allowedTools=${allowed.join(',')}`] : []),
+      ...['--add-dir', request.root, request.materialDir],
+      ...(effort ? ['--effort', effort] : []),
+      ...(sessionId ? [`--resume=${sessionId}`] : []),
+      ...(instructions
+        ? ['--append-system-prompt-file', `${home}/instructions.md`, '--system-prompt-snapshot', 'off']
+        : []),
+      ...(servers.length > 0 ? [`--mcp-config=${home}/mcp.json`] : []),
+      // From a file, so that `env` in the agent's shell does not show it.
+      ...(realKey ? ['--settings', JSON.stringify({ apiKeyHelper: 'cat "$HOME/key"' })] : []),
+      ...request.extraArgs,
+    ],
+    env: {
+      ...(endpoint && endpointEnv(endpoint)),
+      ...(!/^(haiku|sonnet|opus|fable)$/.test(model) &&
+        Object.fromEntries(MODEL_VARIABLES.map((name) => [name, model]))),
+      CLAUDE_CODE_MAX_RETRIES: String(request.retries),
+      CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
+      CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      // `@/path` in a task would inline that file.
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+    },
+    files: {
+      ...(instructions && { 'instructions.md': instructions }),
+      ...(servers.length > 0 && { 'mcp.json': JSON.stringify({ mcpServers: Object.fromEntries(servers) }) }),
+      ...(realKey && { key: realKey }),
+    },
+    stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
+  };
+}
+
+function readBlock(block: ForeignJson, role: string): AgentEvent[] {
+  if (block?.type === 'tool_result') {
+    const output = Array.isArray(block.content)
+      ? block.content.map((part: ForeignJson) => part?.text ?? '').join('')
+      : String(block.content ?? '');
+    return [{ type: 'tool_result', id: String(block.tool_use_id), output, is_error: block.is_error === true }];
+  }
+  if (role !== 'assistant') return [];
+  if (block?.type === 'text' && block.text) return [{ type: 'text', text: String(block.text) }];
+  if (block?.type === 'thinking' && block.thinking) return [{ type: 'reasoning', text: String(block.thinking) }];
+  return block?.type === 'tool_use'
+    ? [{ type: 'tool_use', id: String(block.id), tool: String(block.name), input: block.input ?? null }]
+    : [];
+}
+
+function readLine(line: string): AgentEvent[] {
+  const event = parseForeignJson(line);
+  if (event?.type === 'system' && event.subtype === 'init') return [{ type: 'session', id: String(event.session_id) }];
+  if (event?.subtype === 'api_retry')
+    return [{ type: 'error', message: `the agent is retrying a request (${event.error})` }];
+  if (Array.isArray(event?.message?.content))
+    return event.message.content.flatMap((block: ForeignJson) => readBlock(block, event.type));
+  if (event?.type !== 'result') return [];
+  return [
+    {
+      type: 'final',
+      // API failures also say "success".
+      ok: event.subtype === 'success' && event.is_error === false,
+      text: String(
+        event.result ?? event.error?.message ?? event.errors?.join?.('; ') ?? (event.is_error ? event.subtype : ''),
+      ),
+      httpStatus: event.api_error_status ?? undefined,
+      tokens: event.usage ? messagesTokens(event.usage) : undefined,
+      denied: event.permission_denials?.map?.((denial: ForeignJson) => String(denial?.tool_name)),
+    },
+  ];
+}
+
+export const claudeCode: Adapter = {
+  launch,
+  createReader: () => ({ line: readLine }),
+  transcriptDirs: ['.claude/projects'],
+};

@@ -1,0 +1,107 @@
+import type { RunOptions, Warning } from '../../generated/types.ts';
+import { detectTestCommand } from '../catalog/test-command.ts';
+import { type Settings, settingsFor } from '../config/settings.ts';
+import { Meter } from '../gateway/meter.ts';
+import { SwitchError } from '../result/errors.ts';
+import type { Redactor } from '../result/redaction.ts';
+import { type Plan, planRoute } from '../routing/route.ts';
+import { nestingDepth } from '../sandbox/child-env.ts';
+import { SANDBOX_HINT, type Sandbox } from '../sandbox/detect.ts';
+import type { AnswerFormat } from '../validation/answer.ts';
+import { gitConfigSecrets } from '../workspace/git-secrets.ts';
+import { type Earlier, findEarlier } from './follow-up.ts';
+import { readTask } from './inputs.ts';
+import { inspectMachine } from './machine.ts';
+import { type Host, type RunRequest, readRequest } from './request.ts';
+
+// An agent that cli-switch started may call cli-switch; one started by that call may not.
+const DEEPEST_NESTING = 2;
+
+/** All that a preview and a run have in common. Getting it writes nothing and starts no agent. */
+export interface Prepared {
+  task: string;
+  options: RunOptions;
+  host: Host;
+  settings: Settings;
+  plan: Plan;
+  meter: Meter;
+  format: AnswerFormat<unknown> | null;
+  earlier: Earlier | null;
+  /** A skill's variables, for agents and commands. */
+  extraEnv: Record<string, string>;
+  sandbox: Promise<Sandbox>;
+  warnings: Warning[];
+}
+
+export async function prepare(request: RunRequest, redactor: Redactor): Promise<Prepared> {
+  const { options, host } = readRequest(request);
+  const task = readTask(options);
+  if (!task)
+    throw new SwitchError(
+      'USAGE',
+      'the task is empty',
+      'give it as an argument, with --task-file FILE, or as - to read stdin',
+    );
+  if (nestingDepth(host.env) >= DEEPEST_NESTING)
+    throw new SwitchError(
+      'USAGE',
+      `cli-switch is already nested ${DEEPEST_NESTING} deep in agents that it started`,
+      'do the task in the calling agent',
+    );
+  const settings = await settingsFor(options, { cwd: host.base_dir, env: host.env });
+  const { config, project, env } = settings;
+  redactor.add([...settings.secrets, ...gitConfigSecrets(project, env)]);
+  const { agents, sandbox } = await inspectMachine(settings, options.sandbox);
+  const earlier = findEarlier(options, settings);
+  const meter = new Meter(
+    {
+      dollars: options.budget ?? config.execution.budget_usd,
+      tokens: options.max_tokens ?? config.execution.max_tokens,
+    },
+    host.shared?.meter,
+  );
+  const plan = planRoute({
+    task,
+    options,
+    preset: earlier?.preset,
+    readOnly: host.read_only,
+    caps: meter.caps,
+    config,
+    agents,
+    inRepository: project.git !== null,
+    detectTestCommand: () => detectTestCommand(project),
+  });
+  const format = options.output_schema
+    ? await (await import('../validation/output-schema.ts')).outputFormat(options.output_schema)
+    : null;
+  return {
+    task,
+    options,
+    host,
+    settings,
+    plan,
+    meter,
+    format,
+    earlier,
+    extraEnv: {},
+    sandbox,
+    warnings: [...settings.warnings, ...plan.warnings],
+  };
+}
+
+/** What keeps a prepared run from starting. */
+export function obstaclesOf({ options, settings, plan }: Prepared, sandbox: Sandbox): SwitchError[] {
+  if (sandbox.kind !== 'none' || (options.sandbox ?? settings.config.sandbox.mode) !== 'required')
+    return plan.obstacles;
+  return [
+    ...plan.obstacles,
+    new SwitchError('SANDBOX_UNAVAILABLE', `the sandbox is required, and ${sandbox.reason}`, SANDBOX_HINT),
+  ];
+}
+
+export function sandboxWarnings({ plan: { route, testCommand } }: Prepared, sandbox: Sandbox): Warning[] {
+  if (sandbox.kind !== 'none' || (route.access !== 'edit' && !testCommand)) return [];
+  return [
+    { code: 'NO_SANDBOX', message: `there is no OS sandbox (${sandbox.reason}), so commands run with your own access` },
+  ];
+}

@@ -1,0 +1,149 @@
+import type { Access } from '../../generated/types.ts';
+import type { Activity, Final } from '../agents/adapter.ts';
+import { adapterFor } from '../agents/adapters.ts';
+import { nativeExecutable } from '../catalog/installed-agents.ts';
+import { paragraphs } from '../catalog/prompts.ts';
+import { withCost } from '../gateway/cost.ts';
+import { OutputTail } from '../process/output-tail.ts';
+import { type Program, supervise } from '../process/supervise.ts';
+import { SwitchError } from '../result/errors.ts';
+import { addTokens, NO_USAGE, type Tokens } from '../result/usage.ts';
+import type { Target } from '../routing/target.ts';
+import { SANDBOX_HINT } from '../sandbox/detect.ts';
+import { createPrivateHome, writeHomeFiles } from '../sandbox/private-home.ts';
+import { connect } from './connection.ts';
+import { type ActiveStep, type Run, runStep, type StepLabel, warn } from './run.ts';
+import { placeProgram, type Site } from './site.ts';
+import { readTranscript, type Transcript } from './transcript.ts';
+import { requireSuccess } from './verdict.ts';
+import { watchAgent } from './watch-agent.ts';
+
+/** An agent's native conversation. */
+export interface Session {
+  agent: string;
+  id: string;
+  transcript: Transcript;
+  /** What the agent had reported by the end of its last turn. */
+  reported: Tokens;
+}
+
+export interface AgentTurn {
+  target: Target;
+  prompt: string;
+  /** Before the run's standing instructions. */
+  briefing: string;
+  access: Access;
+  session: Session | null;
+  /** Until this settles, the agent may start but not act. */
+  ready: Promise<unknown>;
+  onActivity(activity: Activity): void;
+}
+
+export interface Reply {
+  answer: string;
+  denied: string[];
+  session: Session | null;
+}
+
+/** Without it, every command would fail and the agent would still report success. */
+async function requireOwnSandbox(run: Run, { signal }: ActiveStep, probe: Program, name: string): Promise<void> {
+  const output = new OutputTail(300);
+  if ((await supervise(probe, { stdin: '', signal, onStdout: output.add, onStderr: output.add })) === 0) return;
+  throw new SwitchError(
+    'SANDBOX_UNAVAILABLE',
+    `${name} can be kept read-only only by a sandbox, and neither its own nor cli-switch's starts here: ${output.read(run.redactor)}`,
+    `${SANDBOX_HINT}, or use --agent claude-code`,
+  );
+}
+
+function countReportedUsage(
+  run: Run,
+  step: ActiveStep,
+  { target, session }: AgentTurn,
+  { tokens, cumulative }: Final,
+): void {
+  if (!tokens) return;
+  const own = cumulative && session ? addTokens(tokens, session.reported, -1) : tokens;
+  const usage = withCost(own, { model: target.model, prices: run.settings.config.prices, oneRequest: false });
+  step.meter.add(usage);
+  step.emit({ type: 'usage', usage });
+}
+
+/** One execution of an agent, in a HOME of its own so that nothing it plants there reaches the next. */
+export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn): Promise<Reply> {
+  const { target, access, session, ready } = turn;
+  const { definition, executable, credential } = target.agent;
+  const { config } = run.settings;
+  return runStep(run, label, { target }, async (step) => {
+    if (credential instanceof SwitchError || !executable)
+      throw new Error(`${definition.id} was routed to, but cannot run`);
+    step.meter.check();
+    ready.catch(step.fail);
+    const adapter = adapterFor(definition);
+    const hasMcp = definition.features?.includes('mcp');
+    if (!hasMcp && Object.keys(config.mcp_servers).length > 0)
+      warn(run, 'MCP_UNSUPPORTED', `${definition.name} gets none of the tools in mcp_servers`);
+    const home = createPrivateHome(run.scratchDir, site.root);
+    const connection = await connect(run, step, target, credential, { home: home.home, ready });
+    const { endpoint, proxy } = connection;
+    const observation = await (async () => {
+      const launch = adapter.launch({
+        prompt: turn.prompt,
+        instructions: paragraphs(turn.briefing, run.instructions),
+        model: target.model,
+        effort: run.plan.route.effort,
+        access,
+        sandboxed: run.sandbox.kind !== 'none',
+        root: site.root,
+        cwd: site.cwd,
+        home: home.home,
+        materialDir: run.materialDir,
+        endpoint,
+        // Behind the proxy, the agent's one retry is for a cut stream.
+        retries: proxy ? 1 : config.gateway.max_retries,
+        sessionId: session?.id ?? null,
+        images: label.round === 0 && label.role !== 'repair' ? run.images : [],
+        web: run.web,
+        mcpServers: hasMcp ? config.mcp_servers : {},
+        extraArgs: config.agents[definition.id]?.args ?? [],
+      });
+      writeHomeFiles(home.home, { ...session?.transcript, ...launch.files });
+      const bare = {
+        command: nativeExecutable(definition, executable),
+        args: launch.args,
+        cwd: launch.cwd ?? site.cwd,
+        env: { ...connection.env, ...launch.env },
+      };
+      const program = await placeProgram(run, site, bare, {
+        home,
+        writesWorkspace: access === 'edit',
+        writable: connection.writable,
+      });
+      if (launch.sandboxProbe)
+        await requireOwnSandbox(run, step, { ...program, args: launch.sandboxProbe }, definition.name);
+      const onActivity = (activity: Activity): void => {
+        step.emit(activity);
+        turn.onActivity(activity);
+      };
+      return watchAgent(run, step, program, { stdin: launch.stdin, reader: adapter.createReader(), proxy, onActivity });
+    })().finally(connection.close);
+
+    step.record.model = proxy?.modelSeen ?? target.model;
+    if (!proxy && observation.final) countReportedUsage(run, step, turn, observation.final);
+    step.signal.throwIfAborted();
+    const final = requireSuccess(observation, target, credential, proxy, run.redactor);
+    const id = definition.features?.includes('resume') ? observation.sessionId : null;
+    return {
+      answer: final.text,
+      denied: final.denied ?? [],
+      session: id
+        ? {
+            agent: definition.id,
+            id,
+            transcript: readTranscript(home.home, adapter.transcriptDirs),
+            reported: final.tokens ?? NO_USAGE,
+          }
+        : null,
+    };
+  });
+}
