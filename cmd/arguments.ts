@@ -43,6 +43,7 @@ export function parseArguments(command: Command, argv: string[]): Record<string,
   } = parse.detailed(argv, {
     boolean: names.filter((name) => flags[name]?.type === 'boolean'),
     string: withValues,
+    narg: Object.fromEntries(withValues.map((name) => [name, 1])),
     configuration: {
       'unknown-options-as-args': true,
       'camel-case-expansion': false,
@@ -51,6 +52,7 @@ export function parseArguments(command: Command, argv: string[]): Record<string,
       'parse-positional-numbers': false,
       'short-option-groups': false,
       'populate--': true,
+      'nargs-eats-options': true,
     },
   }).argv;
   const unknown =

@@ -62,7 +62,7 @@ function observed(
     candidates,
     steps: run.steps,
     usage: run.meter.usage,
-    ...(key && { protections: { key, sandbox: run.sandbox.kind } }),
+    ...(key ? { protections: { key, sandbox: run.sandbox.kind } } : {}),
   };
 }
 

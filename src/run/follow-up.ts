@@ -32,7 +32,7 @@ export function findEarlier(options: RunOptions, { home, project }: Settings): E
     data,
     preset: {
       source: 'the run that this follows up',
-      agent: run.session?.agent,
+      agent: run.session?.agent ?? data.route.agent,
       execution: isolated ? [data.route.workspace] : undefined,
     },
   };
@@ -63,7 +63,8 @@ export function turnOf({ task, result: { data, error } }: FoundRun): Turn {
 
 /** The patch that holds a conversation's isolated work so far. Each such patch includes the ones before it. */
 export function carriedPatch(runs: FoundRun[]): { file: string; runId: string } | null {
-  const run = runs.findLast(({ result }) => result.data?.changes);
+  // A run that took no step may not have got as far as taking the work over.
+  const run = runs.findLast(({ result }) => result.data?.changes && result.data.steps.length > 0);
   const changes = run?.result.data?.changes;
   if (!run || !changes?.patch_file || changes.delivery === 'applied' || changes.delivery === 'rolled_back') return null;
   const file = join(run.dir, 'changes.patch');

@@ -1,19 +1,16 @@
-import type { Access } from '../../generated/types.ts';
 import type { Activity, Final } from '../agents/adapter.ts';
 import { adapterFor } from '../agents/adapters.ts';
-import { nativeExecutable } from '../catalog/installed-agents.ts';
-import { paragraphs } from '../catalog/prompts.ts';
 import { withCost } from '../gateway/cost.ts';
 import { OutputTail } from '../process/output-tail.ts';
 import { type Program, supervise } from '../process/supervise.ts';
 import { SwitchError } from '../result/errors.ts';
 import { addTokens, NO_USAGE, type Tokens } from '../result/usage.ts';
-import type { Target } from '../routing/target.ts';
 import { SANDBOX_HINT } from '../sandbox/detect.ts';
 import { createPrivateHome, writeHomeFiles } from '../sandbox/private-home.ts';
 import { connect } from './connection.ts';
+import { type LaunchOrder, planLaunch } from './launch.ts';
 import { type ActiveStep, type Run, runStep, type StepLabel, warn } from './run.ts';
-import { placeProgram, type Site } from './site.ts';
+import type { Site } from './site.ts';
 import { readTranscript, type Transcript } from './transcript.ts';
 import { requireSuccess } from './verdict.ts';
 import { watchAgent } from './watch-agent.ts';
@@ -27,12 +24,7 @@ export interface Session {
   reported: Tokens;
 }
 
-export interface AgentTurn {
-  target: Target;
-  prompt: string;
-  /** Before the run's standing instructions. */
-  briefing: string;
-  access: Access;
+export interface AgentTurn extends Omit<LaunchOrder, 'sessionId' | 'images'> {
   session: Session | null;
   /** Until this settles, the agent may start but not act. */
   ready: Promise<unknown>;
@@ -71,12 +63,11 @@ function countReportedUsage(
 
 /** One execution of an agent, in a HOME of its own so that nothing it plants there reaches the next. */
 export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn): Promise<Reply> {
-  const { target, access, session, ready } = turn;
-  const { definition, executable, credential } = target.agent;
+  const { target, session, ready } = turn;
+  const { definition, credential } = target.agent;
   const { config } = run.settings;
   return runStep(run, label, { target }, async (step) => {
-    if (credential instanceof SwitchError || !executable)
-      throw new Error(`${definition.id} was routed to, but cannot run`);
+    if (credential instanceof SwitchError) throw credential;
     step.meter.check();
     ready.catch(step.fail);
     const adapter = adapterFor(definition);
@@ -85,40 +76,17 @@ export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn
       warn(run, 'MCP_UNSUPPORTED', `${definition.name} gets none of the tools in mcp_servers`);
     const home = createPrivateHome(run.scratchDir, site.root);
     const connection = await connect(run, step, target, credential, { home: home.home, ready });
-    const { endpoint, proxy } = connection;
+    const { proxy } = connection;
     const observation = await (async () => {
-      const launch = adapter.launch({
-        prompt: turn.prompt,
-        instructions: paragraphs(turn.briefing, run.instructions),
-        model: target.model,
-        effort: run.plan.route.effort,
-        access,
-        sandboxed: run.sandbox.kind !== 'none',
-        root: site.root,
-        cwd: site.cwd,
-        home: home.home,
-        materialDir: run.materialDir,
-        endpoint,
-        // Behind the proxy, the agent's one retry is for a cut stream.
-        retries: proxy ? 1 : config.gateway.max_retries,
-        sessionId: session?.id ?? null,
-        images: label.round === 0 && label.role !== 'repair' ? run.images : [],
-        web: run.web,
-        mcpServers: hasMcp ? config.mcp_servers : {},
-        extraArgs: config.agents[definition.id]?.args ?? [],
-      });
-      writeHomeFiles(home.home, { ...session?.transcript, ...launch.files });
-      const bare = {
-        command: nativeExecutable(definition, executable),
-        args: launch.args,
-        cwd: launch.cwd ?? site.cwd,
-        env: { ...connection.env, ...launch.env },
-      };
-      const program = await placeProgram(run, site, bare, {
+      const images = label.round === 0 && label.role !== 'repair' ? run.images : [];
+      const { launch, program } = await planLaunch(
+        run,
+        site,
         home,
-        writesWorkspace: access === 'edit',
-        writable: connection.writable,
-      });
+        { ...turn, images, sessionId: session?.id ?? null },
+        connection,
+      );
+      writeHomeFiles(home.home, { ...session?.transcript, ...launch.files });
       if (launch.sandboxProbe)
         await requireOwnSandbox(run, step, { ...program, args: launch.sandboxProbe }, definition.name);
       const onActivity = (activity: Activity): void => {

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInside } from '../process/executables.ts';
 import type { Program } from '../process/supervise.ts';
@@ -18,6 +18,9 @@ export interface Site {
 
 export const siteOf = (workspace: Workspace): Site => ({ root: workspace.root, cwd: workspace.cwd, workspace });
 
+/** The part of a run that decides how a program is started. */
+export type Surroundings = Pick<Run, 'settings' | 'sandbox' | 'redactor' | 'scratchDir' | 'materialDir' | 'extraEnv'>;
+
 interface Placement {
   home: PrivateHome;
   writesWorkspace: boolean;
@@ -28,7 +31,7 @@ interface Placement {
 }
 
 /** Config files that hold a secret outright, wherever the child could see them. */
-function configMasks({ settings, redactor }: Run, site: Site, dir: string): Mount[] {
+function configMasks({ settings, redactor }: Surroundings, site: Site, dir: string): Mount[] {
   const { files, project, home } = settings;
   const empty = join(dir, 'masked');
   const paths = files
@@ -47,7 +50,12 @@ function configMasks({ settings, redactor }: Run, site: Site, dir: string): Moun
 }
 
 /** A program as a step starts it: with the allowlisted environment, a private HOME and the OS sandbox. */
-export async function placeProgram(run: Run, site: Site, program: Program, placement: Placement): Promise<Program> {
+export async function placeProgram(
+  run: Surroundings,
+  site: Site,
+  program: Program,
+  placement: Placement,
+): Promise<Program> {
   const { env, config, project, home: storeHome } = run.settings;
   const { home, writesWorkspace, passEnv = [], readable = [], writable = [] } = placement;
   const inherited = childEnv(env, [...config.sandbox.pass_env, ...passEnv], {
@@ -58,8 +66,7 @@ export async function placeProgram(run: Run, site: Site, program: Program, place
   const placed = { ...program, env: { ...inherited, ...run.extraEnv, ...program.env } };
   if (run.sandbox.kind === 'none') return placed;
 
-  const viewDir = join(home.dir, `git-${run.steps.length}-${performance.now()}`);
-  mkdirSync(viewDir);
+  const viewDir = mkdtempSync(join(home.dir, 'git-'));
   const gitMounts =
     (await site.workspace?.gitMounts(viewDir)) ??
     buildGitView(viewDir, { root: site.root, shown: repositoriesIn(site.root), hidden: [], env });

@@ -1,4 +1,4 @@
-import type { Access, Candidate, Capability, Review, Role, RunOptions, Tests } from '../../generated/types.ts';
+import type { Access, Candidate, Capability, Review, Role, RunData, RunOptions, Tests } from '../../generated/types.ts';
 import { prompt } from '../catalog/prompts.ts';
 import { CAPABILITIES } from '../catalog/registry.ts';
 import type { Lane } from '../routing/failover.ts';
@@ -24,7 +24,7 @@ export interface Assignment {
 /** What has come of it so far. It is filled in as the work goes, so that a failed run still reports it. */
 export interface Outcome {
   answer: string | null;
-  output: unknown;
+  output: RunData['output'];
   tests: Tests | null;
   review: Review | null;
   candidates: Candidate[] | null;

@@ -1,6 +1,6 @@
 import { mkdirSync, type Stats } from 'node:fs';
 import { copyFiles, isDependency, listFiles } from './dependencies.ts';
-import { type Baseline, ownFolders } from './first-snapshot.ts';
+import { type Baseline, ownPaths } from './first-snapshot.ts';
 import { nameOf, onDisk, type RawPath, removeTree, toRaw, toText, walk } from './paths.ts';
 import { versionOf, writeSeal } from './seal.ts';
 import type { Slot } from './slots.ts';
@@ -27,7 +27,7 @@ export async function fillCheckout(
   mkdirSync(slot.root, { recursive: true });
   copyIndex(slot.dir, store.dir);
 
-  const own = new Set(ownFolders(request).map(toRaw));
+  const own = new Set(ownPaths(request).map(toRaw));
   const extras = await listFiles(
     from,
     source.ignored.filter((path) => everything || isDependency(from, path)),

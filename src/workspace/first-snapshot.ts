@@ -85,15 +85,15 @@ async function stageTrackedFiles(store: Store, submodules: RawPath[]): Promise<v
   }
 }
 
-/** The run's own folders, where they lie inside the project. */
-export function ownFolders({ project, scratchDir, cacheDir }: WorkspaceRequest): string[] {
+/** The run's own folders and files, where they lie inside the project. */
+export function ownPaths({ project, scratchDir, cacheDir, ownFiles = [] }: WorkspaceRequest): string[] {
   const root = realpathSync(project.root);
-  const folders = [scratchDir, cacheDir].filter(statOf).map((folder) => realpathSync(folder));
+  const folders = [scratchDir, cacheDir, ...ownFiles].filter(statOf).map((folder) => realpathSync(folder));
   return folders.filter((folder) => isInside(root, folder)).map((folder) => relative(root, folder));
 }
 
 function extraExcludes(request: WorkspaceRequest): string {
-  const own = ownFolders(request).map((folder) => `/${folder.replace(/[^\w/]/gu, '\\$&')}`);
+  const own = ownPaths(request).map((folder) => `/${folder.replace(/[^\w/]/gu, '\\$&')}`);
   // A plain folder seldom has a .gitignore to say that these are not its own files.
   return [...own, ...(request.project.git ? [] : DEPENDENCY_NAMES)].join('\n');
 }

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import type { Changes } from '../../generated/types.ts';
-import { applyWhole } from './apply.ts';
+import { applyWhole, findFit } from './apply.ts';
 import { type Patch, readContents, writePatch } from './patch.ts';
 import type { Recorder } from './recorder.ts';
 import { createStore } from './store.ts';
 import { diffText } from './trees.ts';
 import type { Workspace, WorkspaceRequest } from './workspace.ts';
 
-type Shared = 'kind' | 'start' | 'snapshot' | 'diff' | 'unrecorded' | 'applyPatch' | 'savePatch' | 'savedContents';
+type Shared =
+  'kind' | 'start' | 'snapshot' | 'diff' | 'unrecorded' | 'applyPatch' | 'holdsPatch' | 'savePatch' | 'savedContents';
 
 export interface Recording {
   members: Pick<Workspace, Shared>;
@@ -64,6 +65,11 @@ export function recordWorkspace(request: WorkspaceRequest, ready: Promise<Record
       snapshot,
       applyPatch,
       savePatch,
+      holdsPatch: async (file) =>
+        findFit(file, [{ store: (await baseline).store, flags: ['--reverse'] }]).then(
+          () => true,
+          () => false,
+        ),
       diff: async (from, to) => diffText((await baseline).store, from, to),
       unrecorded: async (command) => (await ready).unrecorded(command),
       savedContents: async () => readContents((await baseline).store, saved().changes),

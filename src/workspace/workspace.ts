@@ -14,6 +14,8 @@ export interface WorkspaceRequest {
   scratchDir: string;
   /** Private to the user, and kept between runs. */
   cacheDir: string;
+  /** Logs that the caller writes during the run; they are no part of the project. */
+  ownFiles?: string[];
   env: NodeJS.ProcessEnv;
   keep: boolean;
   rollback: boolean;
@@ -40,6 +42,8 @@ export interface Workspace {
   unrecorded<T>(command: () => Promise<T>): Promise<T>;
   /** Whole or not at all, else APPLY_CONFLICT. */
   applyPatch(file: string): Promise<void>;
+  /** Whether the files already have this patch's changes. */
+  holdsPatch(file: string): Promise<boolean>;
   /** Builds the sandbox's throwaway git directories in the empty, private `dir`; returns their mounts in order. */
   gitMounts(dir: string): Promise<Mount[]>;
   /** Takes the final snapshot and writes its patch, unless that is empty. */
