@@ -8,7 +8,7 @@ export const OPTION_FLAGS: Record<string, Flag> = Object.fromEntries(
     .map(([name, { type, description = '', enum: choices, items }]): [string, Flag] => [
       name.replaceAll('_', '-'),
       {
-        type: type === 'boolean' ? 'boolean' : type === 'array' ? 'list' : 'string',
+        type: type === 'boolean' ? 'boolean' : type?.includes('array') ? 'list' : 'string',
         describe: description,
         choices: choices ?? items?.enum,
       },

@@ -19,7 +19,10 @@ const DEEPEST_NESTING = 2;
 
 /** All that a preview and a run have in common. Getting it writes nothing and starts no agent. */
 export interface Prepared {
+  /** With a skill, its filled template. */
   task: string;
+  /** What the caller wrote, without a skill's template. */
+  subject: string;
   options: RunOptions;
   host: Host;
   settings: Settings;
@@ -34,9 +37,11 @@ export interface Prepared {
 }
 
 export async function prepare(request: RunRequest, redactor: Redactor): Promise<Prepared> {
-  const { options, host } = readRequest(request);
-  const task = readTask(options);
-  if (!task)
+  const { options: given, host } = readRequest(request);
+  const text = readTask(given);
+  if (given.input && !given.skill && Object.keys(given.input).length > 0)
+    throw new SwitchError('USAGE', '--input is for a skill', 'name one with --skill, or pass a file with --context');
+  if (!text && !given.skill)
     throw new SwitchError(
       'USAGE',
       'the task is empty',
@@ -48,11 +53,16 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
       `cli-switch is already nested ${DEEPEST_NESTING} deep in agents that it started`,
       'do the task in the calling agent',
     );
-  const settings = await settingsFor(options, { cwd: host.base_dir, env: host.env });
+  const settings = await settingsFor(given, { cwd: host.base_dir, env: host.env });
   const { config, project, env } = settings;
   redactor.add([...settings.secrets, ...gitConfigSecrets(project, env)]);
+  const earlier = findEarlier(given, settings);
+  const skill = given.skill
+    ? await (await import('./skill.ts')).useSkill(given.skill, text, given, settings, earlier?.preset)
+    : null;
+  redactor.add(skill?.secrets ?? []);
+  const options = { ...given, output_schema: given.output_schema ?? skill?.output?.schema };
   const { agents, sandbox } = await inspectMachine(settings, options.sandbox);
-  const earlier = findEarlier(options, settings);
   const meter = new Meter(
     {
       dollars: options.budget ?? config.execution.budget_usd,
@@ -61,9 +71,9 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
     host.shared?.meter,
   );
   const plan = planRoute({
-    task,
+    task: skill?.gist ?? text,
     options,
-    preset: earlier?.preset,
+    preset: skill?.preset ?? earlier?.preset,
     readOnly: host.read_only,
     caps: meter.caps,
     config,
@@ -71,11 +81,12 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
     inRepository: project.git !== null,
     detectTestCommand: () => detectTestCommand(project),
   });
-  const format = options.output_schema
-    ? await (await import('../validation/output-schema.ts')).outputFormat(options.output_schema)
-    : null;
+  const format = given.output_schema
+    ? await (await import('../validation/output-schema.ts')).outputFormat(given.output_schema)
+    : (skill?.output?.format ?? null);
   return {
-    task,
+    task: skill?.task ?? text,
+    subject: skill?.subject ?? text,
     options,
     host,
     settings,
@@ -83,9 +94,9 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
     meter,
     format,
     earlier,
-    extraEnv: {},
+    extraEnv: skill?.env ?? {},
     sandbox,
-    warnings: [...settings.warnings, ...plan.warnings],
+    warnings: [...settings.warnings, ...(skill?.warnings ?? []), ...plan.warnings],
   };
 }
 

@@ -1,0 +1,143 @@
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, join, posix, resolve } from 'node:path';
+import registry from '../../../generated/registry/skills.ts';
+import type { SkillFile, Warning } from '../../../generated/types.ts';
+import type { Settings } from '../../config/settings.ts';
+import { untrusted } from '../../config/trust.ts';
+import { SwitchError, toSwitchError } from '../../result/errors.ts';
+import { suggest } from '../../result/suggestion.ts';
+import { findName, fold } from '../../result/vocabulary.ts';
+import { readText } from '../../validation/text-file.ts';
+import { parseSkill, stemOf } from './file.ts';
+
+export interface Skill extends SkillFile {
+  name: string;
+  source: 'built_in' | 'user' | 'project';
+  /** A project's is relative to its root. */
+  path: string | null;
+  /** False for a project's skill that cannot run before `cli-switch trust`. */
+  trusted: boolean;
+}
+
+interface SkillLocation {
+  source: 'user' | 'project';
+  path: string;
+}
+
+const BUILT_IN = Object.values(registry as Record<string, Skill>).map(
+  (skill): Skill => ({ ...skill, source: 'built_in', path: null, trusted: true }),
+);
+const BUILT_IN_NAMES = BUILT_IN.map(({ name }) => name);
+const MOST_NAMES_IN_HINT = 20;
+
+const isSkillFile = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
+
+/** Each folder's skill files; the folder that wins comes first. */
+function skillFolders({ projectFiles, home, project }: Settings): SkillLocation[][] {
+  const userFolder = join(home, 'skills');
+  const userNames = statSync(userFolder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(userFolder) : [];
+  const located = (source: SkillLocation['source'], folder: string, names: string[]): SkillLocation[] =>
+    names.filter(isSkillFile).map((name) => ({ source, path: join(folder, name) }));
+  return [
+    ...projectFiles.folders
+      .map((folder) => posix.join(folder, '.cli-switch/skills'))
+      // Run from the home folder, the user's own skills would otherwise need trust.
+      .filter((folder) => join(project.root, folder) !== userFolder)
+      .map((folder) => located('project', folder, projectFiles.list(folder))),
+    located('user', userFolder, userNames.sort()),
+  ];
+}
+
+const textOf = ({ source, path }: SkillLocation, { projectFiles }: Settings): string =>
+  source === 'user' ? readText(path, 'config', 'CONFIG_INVALID') : (projectFiles.read(path, 'config') ?? '');
+
+function isTrusted(path: string, text: string, settings: Settings): boolean {
+  try {
+    settings.requireTrust(path, text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const hasEnv = ({ env = {} }: SkillFile): boolean => Object.keys(env).length > 0;
+
+async function readSkill(location: SkillLocation, settings: Settings): Promise<Skill> {
+  const text = textOf(location, settings);
+  const skill = await parseSkill(text, location.path);
+  const needsTrust = location.source === 'project' && (hasEnv(skill) || findName(skill.name, BUILT_IN_NAMES));
+  return { ...skill, ...location, trusted: !needsTrust || isTrusted(location.path, text, settings) };
+}
+
+const sameName = (first: Skill, second: Skill): SwitchError =>
+  new SwitchError(
+    'CONFIG_INVALID',
+    `${first.path} and ${second.path} are both named ${first.name}`,
+    'change the name in one of them',
+  );
+
+/** Every skill by name, and a warning for each file that cannot be used. */
+export async function loadSkills(settings: Settings): Promise<{ skills: Skill[]; problems: Warning[] }> {
+  const skills = new Map(BUILT_IN.map((skill) => [fold(skill.name), skill]));
+  const problems: Warning[] = [];
+  for (const folder of skillFolders(settings).toReversed()) {
+    for (const location of folder) {
+      try {
+        const skill = await readSkill(location, settings);
+        const other = skills.get(fold(skill.name));
+        if (other?.path && dirname(other.path) === dirname(location.path)) throw sameName(other, skill);
+        skills.set(fold(skill.name), skill);
+      } catch (thrown) {
+        const { message, hint } = toSwitchError(thrown);
+        problems.push({ code: 'SKILL_INVALID', message: `${message}; ${hint}` });
+      }
+    }
+  }
+  return { skills: [...skills].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skill]) => skill), problems };
+}
+
+/** Judged without parsing, so that one skill is found quickly among hundreds. */
+function mayDefine(name: string, location: SkillLocation, settings: Settings): boolean {
+  if (fold(stemOf(location.path)) === fold(name)) return true;
+  try {
+    const declarations = textOf(location, settings).matchAll(/\bname["']? *:\s*(?:[>|]-?\s+)?["']?([^\s"',}]+)/gi);
+    return [...declarations].some(([, declared = '']) => fold(declared) === fold(name));
+  } catch {
+    return false;
+  }
+}
+
+/** A broken file of that name is an error: the skill that it replaces must not run instead. */
+export async function findSkill(name: string, settings: Settings): Promise<Skill> {
+  for (const folder of skillFolders(settings)) {
+    const likely = folder.filter((location) => mayDefine(name, location, settings));
+    const read = await Promise.all(likely.map((location) => readSkill(location, settings)));
+    const [skill, twin] = read.filter((each) => fold(each.name) === fold(name));
+    if (skill && twin) throw sameName(skill, twin);
+    if (skill) return skill;
+  }
+  const builtIn = BUILT_IN.find((skill) => fold(skill.name) === fold(name));
+  if (builtIn) return builtIn;
+  const { skills } = await loadSkills(settings);
+  const inFile = skills.find(({ path }) => path && fold(stemOf(path)) === fold(name));
+  const names = skills.map((skill) => skill.name);
+  const hint = suggest(inFile?.name ?? name, names);
+  const tooMany = !hint.endsWith('?') && names.length > MOST_NAMES_IN_HINT;
+  throw new SwitchError(
+    'USAGE',
+    `there is no skill "${name}"`,
+    tooMany ? 'find one with: cli-switch skill search WORDS' : hint,
+  );
+}
+
+export const untrustedSkill = (skill: Skill): SwitchError =>
+  untrusted(`${skill.path}, which ${hasEnv(skill) ? 'sets env' : 'replaces a built-in skill'},`);
+
+/** The text of a file that a skill names, from the same place as the skill. */
+export function readBeside({ source, path }: Skill, name: string, { projectFiles }: Settings): string {
+  const folder = dirname(path ?? '');
+  if (source === 'user') return readText(resolve(folder, name), 'schema');
+  const text = projectFiles.read(posix.join(folder, name), 'schema');
+  if (text === null) throw new SwitchError('USAGE', `${name} is not found`, 'put the file beside the skill');
+  return text;
+}
