@@ -67,7 +67,7 @@ function observed(
 }
 
 function validated(result: RunResult): RunResult {
-  if (resultShape.validate(result)) return result;
+  if (resultShape.validate(result as unknown)) return result;
   const [problem] = resultShape.validate.errors ?? [];
   return {
     ...result,
