@@ -1,13 +1,12 @@
+import { STRATEGIES } from '../catalog/registry.ts';
 import { SwitchError } from '../result/errors.ts';
 import { suggest } from '../result/suggestion.ts';
 import { findName } from '../result/vocabulary.ts';
 import { withoutSecrets } from '../validation/yaml-file.ts';
 
-const BUILT_IN = ['balanced', 'low_cost', 'high_quality'];
-
 /** The schema cannot list the choices, since any layer may add one under `strategies`. */
 export function strategyName(typed: string, own: string[], source?: string): string {
-  const names = [...own, ...BUILT_IN];
+  const names = [...own, ...Object.keys(STRATEGIES)];
   const name = findName(typed, names);
   if (name) return name;
   const problem = { path: [], message: `routing.strategy cannot be "${typed}"`, hint: suggest(typed, names) };

@@ -95,7 +95,7 @@ export class Forwarder {
       const delay = call.generates ? retryDelay(error, retries, maxRetries) : null;
       if (error.code === 'AUTH_FAILED' && !keyRenewed && keyring.forget(credential)) {
         keyRenewed = true;
-      } else if (status === 400 && error.code === 'GATEWAY_INCOMPATIBLE' && call.headers['anthropic-beta']) {
+      } else if (error.code === 'GATEWAY_INCOMPATIBLE' && error.scope === 'request' && call.headers['anthropic-beta']) {
         call = withoutBetas(call);
       } else if (delay !== null) {
         retries += 1;

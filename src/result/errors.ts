@@ -55,7 +55,7 @@ export const cancelled = (): SwitchError =>
 export function toSwitchError(thrown: unknown): SwitchError {
   if (thrown instanceof SwitchError) return thrown;
   const message = messageOf(thrown);
-  const hint = /ENOSPC|no space left/i.test(message)
+  const hint = /ENOSPC|no space left|out of diskspace/i.test(message)
     ? 'free some disk space and run it again'
     : 'check the machine with: cli-switch doctor; if it finds nothing, report this message';
   return new SwitchError('INTERNAL', message, hint);

@@ -1,6 +1,8 @@
+import { runInNewContext } from 'node:vm';
 import type { Capability, RunOptions, Tier } from '../../generated/types.ts';
 import type { Config } from '../config/settings.ts';
 import type { Caps } from '../gateway/meter.ts';
+import { SwitchError } from '../result/errors.ts';
 import type { Agent } from './target.ts';
 
 /** Choices that stand between the flags and the config: a skill's, or an earlier turn's. */
@@ -35,15 +37,28 @@ export interface Choice<Value> {
 export const firstChoice = <Value>(...choices: [Value | undefined, string | undefined][]): Choice<Value> | undefined =>
   choices.flatMap(([value, source = '']) => (value === undefined ? [] : [{ value, source }]))[0];
 
-// Rules see the request, not a whole pasted log, which also bounds a slow pattern.
+// Rules see the request, not a whole pasted log.
 const RULE_TEXT_LENGTH = 4000;
+const RULE_TIMEOUT_MS = 2000;
+
+/** Under a deadline, since a pattern from a repository could backtrack for ever. */
+function matches(pattern: string, task: string): boolean {
+  const values = { pattern: new RegExp(pattern, 'i'), text: task.slice(0, RULE_TEXT_LENGTH) };
+  try {
+    return runInNewContext('pattern.test(text)', values, { timeout: RULE_TIMEOUT_MS });
+  } catch {
+    throw new SwitchError(
+      'CONFIG_INVALID',
+      `the rule /${pattern}/ takes too long to match`,
+      'simplify it in routing.rules: avoid a repeat inside a repeat',
+    );
+  }
+}
 
 export function ruleChoice<Key extends 'tier' | 'agent'>(
   { task, config }: RouteRequest,
   key: Key,
 ): [Config['routing']['rules'][number][Key] | undefined, string] {
-  const rule = config.routing.rules.find(
-    (each) => each[key] && new RegExp(each.match, 'i').test(task.slice(0, RULE_TEXT_LENGTH)),
-  );
+  const rule = config.routing.rules.find((each) => each[key] && matches(each.match, task));
   return [rule?.[key], `the rule /${rule?.match}/`];
 }

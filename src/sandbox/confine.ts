@@ -18,6 +18,9 @@ const PRIVATE_FOLDER_VARIABLES = ['HOME', 'TMPDIR', 'XDG_CONFIG_HOME', 'XDG_RUNT
 const existing = (paths: (string | undefined)[]): string[] =>
   [...new Set(paths)].filter((path): path is string => Boolean(path && existsSync(path)));
 
+const withTargets = (paths: (string | undefined)[]): string[] =>
+  existing(paths).flatMap((path) => [path, realpathSync(path)]);
+
 function accountHome(): string | undefined {
   try {
     return userInfo().homedir;
@@ -56,14 +59,11 @@ export function confine(
   const inWorkspace = (path: string): boolean =>
     [...wanted.writable, ...wanted.readable].some((folder) => isInside(path, folder));
   // A tool's link may lead into a hidden folder, but one in the workspace is the repository's to aim.
-  const shown = existing(tools.filter((path) => path && !inWorkspace(path))).flatMap((path) => [
-    path,
-    realpathSync(path),
-  ]);
+  const shown = withTargets(tools.filter((path) => path && !inWorkspace(path)));
   const readable = [
-    ...shown.filter((path) => isHidden(path) && !inWorkspace(path) && !hidden.includes(realpathSync(path))),
-    ...existing(wanted.readable),
-  ];
+    ...shown.filter((path) => !inWorkspace(path) && !hidden.includes(realpathSync(path))),
+    ...withTargets(wanted.readable),
+  ].filter(isHidden);
   const confinement = { ...wanted, hidden, readable: [...new Set(readable)] };
   const prefix =
     sandbox.kind === 'bubblewrap' ? bubblewrapArgs(confinement, program.cwd) : ['-p', seatbeltProfile(confinement)];

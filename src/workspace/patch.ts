@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { ChangedFile } from '../../generated/types.ts';
 import { type RawPath, splitRecords, toText } from './paths.ts';
@@ -22,14 +22,14 @@ export interface FileContents {
 /** Writes the patch between two trees, unless they are equal. */
 export async function writePatch(store: Store, start: string, tree: string, file: string): Promise<Patch> {
   if (start === tree) return { tree, changes: [], files: [] };
-  mkdirSync(dirname(file), { recursive: true });
-  // Private before git writes a byte: a patch may hold a secret.
-  writeFileSync(file, '', { mode: 0o600 });
-  if (statSync(file).isFile()) chmodSync(file, 0o600);
-  const [summary] = await Promise.all([
+  const [summary, patch] = await Promise.all([
     store.git(['diff-tree', '-r', '-z', '--raw', '--numstat', start, tree]),
-    store.git(['diff-tree', '-p', '--binary', '--full-index', `--output=${file}`, start, tree]),
+    // Not --output: on a full disk git leaves a cut file and exits with 0.
+    store.git(['diff-tree', '-p', '--binary', '--full-index', start, tree]),
   ]);
+  mkdirSync(dirname(file), { recursive: true });
+  // A patch may hold a secret.
+  writeFileSync(file, patch, { mode: 0o600 });
   const changes = parseChanges(summary);
   const counts = splitRecords(summary)
     .slice(changes.length * 2)

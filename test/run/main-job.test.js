@@ -2,9 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BOTH_AGENTS, expectValid, KEY, machine } from '../support/cli.js';
 import { SERVED } from '../support/relay.js';
-
-const TASK = 'add input validation to parse.js';
-const EDIT = [{ shell: "echo '// validated' >> parse.js" }, 'Added validation.'];
+import { EDIT, TASK } from '../support/scripts.js';
 
 describe.each(BOTH_AGENTS)('%s', (agent) => {
   test.each([

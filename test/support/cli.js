@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import {
   existsSync,
@@ -49,6 +50,12 @@ export function processesWith(marker) {
     }
   };
   return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && commandLine(pid).includes(marker));
+}
+
+/** A sleep that can be told from every other test's. */
+export function sleeper() {
+  const seconds = `900.${randomInt(1e9)}`;
+  return { command: `sleep ${seconds}`, count: () => processesWith(`sleep\0${seconds}`).length };
 }
 
 export const eventually = (condition) => expect.poll(condition, { timeout: 30_000, interval: 25 });
