@@ -26,7 +26,7 @@ const kindOf = (path: string): string => (extname(path) || basename(path)).toLow
 const codeFor = (limit: Limit) => (limit === 'config' ? 'CONFIG_INVALID' : 'USAGE');
 
 /** Null for a link that leaves the project or enters .git: a pull request could aim one at a secret. */
-function realPathInside(root: string, path: string): string | null {
+export function realPathInside(root: string, path: string): string | null {
   if (!existsSync(join(root, path))) return null;
   const real = realpathSync(join(root, path));
   const names = relative(root, real).toLowerCase().split(sep);

@@ -90,5 +90,9 @@ export function planExecution(request: RouteRequest, capability: Capability, str
     workspace = inRepository ? 'patch_only' : 'temp_copy';
     reasons.push(`workspace ${workspace}: tests write files, and run_tests must leave yours alone`);
   }
+  if (edits && request.sharesCheckout && workspace === 'in_place') {
+    workspace = inRepository ? 'patch_only' : 'temp_copy';
+    reasons.push(`workspace ${workspace}: other tasks use the same checkout`);
+  }
   return { workflow: workflow.length > 0 ? workflow : ['single'], workspace, testCommand, reasons };
 }

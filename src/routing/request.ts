@@ -20,6 +20,8 @@ export interface RouteRequest {
   preset?: Preset;
   /** The caller allows no edits, whatever the task asks. */
   readOnly?: boolean;
+  /** Other runs work from this checkout, so edits go to a workspace of their own. */
+  sharesCheckout?: boolean;
   caps: Caps;
   config: Config;
   agents: Agent[];

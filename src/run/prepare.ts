@@ -1,6 +1,6 @@
 import type { RunOptions, Warning } from '../../generated/types.ts';
 import { detectTestCommand } from '../catalog/test-command.ts';
-import { type Settings, settingsFor } from '../config/settings.ts';
+import type { Settings } from '../config/settings.ts';
 import { Meter } from '../gateway/meter.ts';
 import { SwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
@@ -11,7 +11,7 @@ import type { AnswerFormat } from '../validation/answer.ts';
 import { gitConfigSecrets } from '../workspace/git-secrets.ts';
 import { type Earlier, findEarlier } from './follow-up.ts';
 import { readTask } from './inputs.ts';
-import { inspectMachine } from './machine.ts';
+import { FRESH_SURVEY } from './machine.ts';
 import { type Host, type RunRequest, readRequest } from './request.ts';
 
 // An agent that cli-switch started may call cli-switch; one started by that call may not.
@@ -53,7 +53,8 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
       `cli-switch is already nested ${DEEPEST_NESTING} deep in agents that it started`,
       'do the task in the calling agent',
     );
-  const settings = await settingsFor(given, { cwd: host.base_dir, env: host.env });
+  const survey = host.shared?.survey ?? FRESH_SURVEY;
+  const settings = await survey.settings(given, { cwd: host.base_dir, env: host.env });
   const { config, project, env } = settings;
   redactor.add([...settings.secrets, ...gitConfigSecrets(project, env)]);
   const earlier = findEarlier(given, settings);
@@ -62,7 +63,7 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
     : null;
   redactor.add(skill?.secrets ?? []);
   const options = { ...given, output_schema: given.output_schema ?? skill?.output?.schema };
-  const { agents, sandbox } = await inspectMachine(settings, options.sandbox);
+  const { agents, sandbox } = await survey.machine(settings, options.sandbox);
   const meter = new Meter(
     {
       dollars: options.budget ?? config.execution.budget_usd,
@@ -75,6 +76,7 @@ export async function prepare(request: RunRequest, redactor: Redactor): Promise<
     options,
     preset: skill?.preset ?? earlier?.preset,
     readOnly: host.read_only,
+    sharesCheckout: host.shared?.checkout,
     caps: meter.caps,
     config,
     agents,

@@ -7,6 +7,7 @@ import { SwitchError } from '../result/errors.ts';
 import type { Turn } from '../steps/recap.ts';
 import { conform } from '../validation/conform.ts';
 import type { Material } from '../workflows/material.ts';
+import type { Survey } from './machine.ts';
 
 /** The options of a run, and what only a program can pass. */
 export interface RunRequest extends RunOptions {
@@ -24,8 +25,8 @@ export interface RunRequest extends RunOptions {
   read_only?: boolean;
   /** What relative paths start from, instead of `process.cwd()`. */
   base_dir?: string;
-  /** What several runs have in common: a cap across them, and what they learn of failing routes. */
-  shared?: { meter?: Meter; health?: RouteHealth };
+  /** What several runs have in common: a cap, what they learn of routes and the machine, a checkout that none may edit. */
+  shared?: { meter?: Meter; health?: RouteHealth; survey?: Survey; checkout?: boolean };
 }
 
 export type Host = Omit<RunRequest, keyof RunOptions> & { env: NodeJS.ProcessEnv; base_dir: string };
