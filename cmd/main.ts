@@ -1,5 +1,6 @@
 import { version } from '../package.json';
-import { printable } from '../src/report/printable.ts';
+import { logJson, logText } from '../src/report/log-text.ts';
+import { onGitHubActions } from '../src/report/workflow-command.ts';
 import { envelope } from '../src/result/envelope.ts';
 import { cancelled, exitCodeOf, SwitchError, toResultError } from '../src/result/errors.ts';
 import { Redactor, secretsInEnvironment } from '../src/result/redaction.ts';
@@ -7,6 +8,7 @@ import { nearest, suggest } from '../src/result/suggestion.ts';
 import { parseArguments } from './arguments.ts';
 import { COMMAND_NAMES, loadCommands, wordsOf } from './catalog.ts';
 import type { Invocation, Printout } from './command.ts';
+import { REPORT_FLAG } from './report-flag.ts';
 
 const SIGNAL_EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 };
 
@@ -26,7 +28,7 @@ const invocation: Invocation = {
   json: ownWords.includes('--json') || ownWords.includes('--json=true'),
   signal: interruption.signal,
   redactor,
-  note: (line) => void ignoreClosedReader(process.stderr).write(`${printable(redactor.text(line))}\n`),
+  note: (line) => void ignoreClosedReader(process.stderr).write(`${logText(redactor.text(line))}\n`),
 };
 
 const helpPage = (help: string): Printout => ({ data: { help }, text: help });
@@ -66,14 +68,21 @@ async function dispatch(): Promise<Printout | null> {
       ),
     );
   }
-  return command.execute(parseArguments(command, named ? rest.slice(1) : rest), invocation);
+  const words = named ? rest.slice(1) : rest;
+  if (command.flags?.report !== REPORT_FLAG) return command.execute(parseArguments(command, words), invocation);
+  const execute = async (): Promise<Printout | null> => {
+    const { report: _published, ...args } = parseArguments(command, words);
+    return command.execute(args, invocation);
+  };
+  if (!onGitHubActions(process.env) && !ownWords.some((word) => word.startsWith('--report'))) return execute();
+  return (await import('./publish.ts')).publishing(words, invocation, execute);
 }
 
 function print({ data, text, epilogue, error = null, warnings = [] }: Printout): void {
   process.exitCode = error ? (error.code === 'CANCELLED' && signalExitCode) || exitCodeOf(error.code) : 0;
   const output = invocation.json
-    ? JSON.stringify(redactor.value(envelope(data, error, warnings)), null, 2)
-    : printable(redactor.text(text));
+    ? logJson(redactor.value(envelope(data, error, warnings)))
+    : logText(redactor.text(text));
   if (output) {
     ignoreClosedReader(process.stdout).write(output.endsWith('\n') ? output : `${output}\n`, (failure) => {
       if (!failure || (failure as NodeJS.ErrnoException).code === 'EPIPE') return;

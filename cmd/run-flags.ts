@@ -1,5 +1,6 @@
 import shape from '../generated/shapes/options.ts';
 import type { Flag } from './command.ts';
+import { REPORT_FLAG } from './report-flag.ts';
 
 /** One flag for each option in schema/options.json, which also checks their values. */
 export const OPTION_FLAGS: Record<string, Flag> = Object.fromEntries(
@@ -18,6 +19,7 @@ export const OPTION_FLAGS: Record<string, Flag> = Object.fromEntries(
 export const RUN_FLAGS: Record<string, Flag> = {
   'dry-run': { type: 'boolean', describe: 'Print the route and its reasons; start nothing.' },
   ...OPTION_FLAGS,
+  report: REPORT_FLAG,
   stream: { type: 'boolean', describe: '--no-stream hides live progress.' },
   stdin: { type: 'boolean', describe: '--no-stdin ignores a pipe or file on stdin.' },
   interactive: { type: 'boolean', describe: 'Pick the agent from the ranked choices.' },

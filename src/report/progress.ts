@@ -1,8 +1,10 @@
 import { styleText } from 'node:util';
 import type { RunEvent } from '../../generated/types.ts';
+import { logText } from './log-text.ts';
 import { oneLine } from './printable.ts';
 import { seconds } from './table.ts';
 import { describeToolUse } from './tool-use.ts';
+import { onGitHubActions, workflowCommand } from './workflow-command.ts';
 
 // CI systems end a job that prints nothing for some minutes.
 const HEARTBEAT_MS = 30_000;
@@ -36,7 +38,6 @@ export function describeEvent(event: RunEvent): string | null {
   }
 }
 
-/** Each line starts with our own text, so that nothing a model writes can begin a CI command. */
 function logProgress(write: (line: string) => void): Progress {
   const started = Date.now();
   const heartbeat = setInterval(
@@ -51,6 +52,25 @@ function logProgress(write: (line: string) => void): Progress {
       heartbeat.refresh();
     },
     stop: () => clearInterval(heartbeat),
+  };
+}
+
+/** Folds each step's lines. GitHub cannot nest groups, so steps that overlap share one. */
+function groupedProgress(log: Progress, stream: NodeJS.WriteStream): Progress {
+  let running = 0;
+  return {
+    onEvent(event) {
+      if (event.type === 'step_started' && running++ === 0)
+        return void stream.write(
+          workflowCommand('group', `[step ${event.step_id}] ${oneLine(describeEvent(event) ?? '', LOG_WIDTH)}`),
+        );
+      if (event.type === 'done' && running > 0 && --running === 0) stream.write(workflowCommand('endgroup'));
+      log.onEvent(event);
+    },
+    stop() {
+      if (running > 0) stream.write(workflowCommand('endgroup'));
+      log.stop();
+    },
   };
 }
 
@@ -72,9 +92,9 @@ function terminalProgress(terminal: NodeJS.WriteStream): Progress {
     onEvent(event) {
       const text = describeEvent(event);
       if (text === null) return;
-      status = text;
+      status = logText(text.slice(0, LOG_WIDTH * 4));
       if (event.type === 'run_started' || event.type === 'done' || event.type === 'error')
-        terminal.write(`${clear}${oneLine(text, LOG_WIDTH)}\n`);
+        terminal.write(`${clear}${oneLine(status, LOG_WIDTH)}\n`);
       draw();
     },
     stop() {
@@ -84,8 +104,11 @@ function terminalProgress(terminal: NodeJS.WriteStream): Progress {
   };
 }
 
-export const showProgress = (
+export function showProgress(
   stream: NodeJS.WriteStream,
   env: NodeJS.ProcessEnv,
   write: (line: string) => void,
-): Progress => (stream.isTTY && env.TERM !== 'dumb' && !env.CI ? terminalProgress(stream) : logProgress(write));
+): Progress {
+  if (onGitHubActions(env)) return groupedProgress(logProgress(write), stream);
+  return stream.isTTY && env.TERM !== 'dumb' && !env.CI ? terminalProgress(stream) : logProgress(write);
+}

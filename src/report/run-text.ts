@@ -1,5 +1,6 @@
 import type { Review, RunData, RunResult } from '../../generated/types.ts';
 import { findingLine } from './findings.ts';
+import { logJson } from './log-text.ts';
 import { dollars, seconds, table } from './table.ts';
 
 const TEST_TAIL_LINES = 20;
@@ -48,7 +49,7 @@ const reviewText = ({ verdict, summary, findings }: Review): string =>
 
 /** What belongs on stdout. */
 export function answerText({ route, review, output, answer }: RunData): string {
-  if (output !== null) return JSON.stringify(output, null, 2);
+  if (output !== null) return logJson(output);
   return review && route.access === 'read_only' ? reviewText(review) : (answer ?? '');
 }
 

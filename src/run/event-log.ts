@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { RunEvent, Warning } from '../../generated/types.ts';
 import type { RunRecord } from '../history/store.ts';
+import { logJson } from '../report/log-text.ts';
 import { messageOf, SwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
 import { type Run, warn } from '../steps/run.ts';
@@ -52,9 +53,9 @@ export function createEventLog(
         step_id: stepId ?? null,
         time: new Date().toISOString(),
       });
-      const line = `${JSON.stringify(event)}\n`;
-      record.appendEvent(line);
-      if (file !== undefined) deliver('the --events file', () => writeFileSync(file, line));
+      record.appendEvent(`${JSON.stringify(event)}\n`);
+      // The file may be /dev/stderr, and so a CI log.
+      if (file !== undefined) deliver('the --events file', () => writeFileSync(file, `${logJson(event, 0)}\n`));
       deliver('onEvent', () => onEvent?.(event));
     },
     close() {
