@@ -36,7 +36,8 @@ export interface Prepared {
   warnings: Warning[];
 }
 
-export async function prepare(request: RunRequest, redactor: Redactor): Promise<Prepared> {
+/** `loaded` stands in for the settings that the request would read. */
+export async function prepare(request: RunRequest, redactor: Redactor, loaded?: Settings): Promise<Prepared> {
   const { options: given, host } = readRequest(request);
   const text = readTask(given);
   if (given.input && !given.skill && Object.keys(given.input).length > 0)
