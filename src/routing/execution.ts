@@ -14,10 +14,12 @@ export interface ExecutionPlan {
   reasons: string[];
 }
 
+export const isWorkspace = (name: Execution): name is WorkspaceKind => WORKSPACES.includes(name);
+
 const usage = (message: string, hint: string): SwitchError => new SwitchError('USAGE', message, hint);
 
 function split(names: Execution[] = []): { workflows: Workflow[]; workspace: WorkspaceKind | undefined } {
-  const [workspace, other] = new Set(names.filter((name): name is WorkspaceKind => WORKSPACES.includes(name)));
+  const [workspace, other] = new Set(names.filter(isWorkspace));
   if (other) throw usage(`${workspace} and ${other} are both workspaces`, 'name one of them');
   return { workflows: names.filter((name): name is Workflow => !WORKSPACES.includes(name)), workspace };
 }

@@ -1,11 +1,11 @@
-import vocabulary from '../../generated/schemas/vocabulary.json';
-import type { Execution, RunOptions, Warning } from '../../generated/types.ts';
+import type { RunOptions, Warning } from '../../generated/types.ts';
 import { findSkill, readBeside, type Skill, untrustedSkill } from '../catalog/skills/sources.ts';
 import { fillSkill, givenValues } from '../catalog/skills/template.ts';
 import { expand } from '../config/expansion.ts';
 import type { Settings } from '../config/settings.ts';
 import { SwitchError, toSwitchError } from '../result/errors.ts';
 import { Redactor, secretsInEnvironment } from '../result/redaction.ts';
+import { isWorkspace } from '../routing/execution.ts';
 import type { Preset } from '../routing/request.ts';
 import type { AnswerFormat } from '../validation/answer.ts';
 
@@ -22,8 +22,6 @@ export interface SkillUse {
   secrets: string[];
   warnings: Warning[];
 }
-
-const isWorkspace = (name: Execution): boolean => vocabulary.definitions.workspace.enum.includes(name);
 
 function presetOf(skill: Skill, options: RunOptions, earlier: Preset | undefined): Preset {
   const { name, capability, tier, strategy, verify, execution = [] } = skill;
