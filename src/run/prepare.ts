@@ -55,7 +55,7 @@ export async function prepare(request: RunRequest, redactor: Redactor, loaded?: 
       'do the task in the calling agent',
     );
   const survey = host.shared?.survey ?? FRESH_SURVEY;
-  const settings = await survey.settings(given, { cwd: host.base_dir, env: host.env });
+  const settings = loaded ?? (await survey.settings(given, { cwd: host.base_dir, env: host.env }));
   const { config, project, env } = settings;
   redactor.add([...settings.secrets, ...gitConfigSecrets(project, env)]);
   const earlier = findEarlier(given, settings);
