@@ -53,7 +53,9 @@ export async function install(agents, temporaryDir) {
   const prefix = join(temporaryDir, 'cli-switch-tools');
   const bin = join(prefix, 'bin');
   mkdirSync(bin, { recursive: true });
-  setUp('npm', 'install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', ...packages);
+  // Some agents put their binary in place with an install script.
+  const scripts = [...packages].map((each) => `--allow-scripts=${each.slice(0, each.lastIndexOf('@'))}`);
+  setUp('npm', 'install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', ...scripts, ...packages);
   rmSync(join(bin, 'cli-switch'), { force: true });
   symlinkSync(CLI, join(bin, 'cli-switch'));
   return bin;
