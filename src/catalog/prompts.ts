@@ -10,13 +10,22 @@ type PromptName =
   | 'repair'
   | 'tests-failed'
   | 'changes-requested'
+  | 'memory'
+  | 'memory-update'
   | 'plan';
+
+// After a backslash, the braces are text.
+const PLACEHOLDER = /(\\?)\{\{\s*([\w-]+)\s*\}\}/g;
+
+export const placeholdersIn = (template: string): string[] =>
+  [...template.matchAll(PLACEHOLDER)].flatMap(([, escaped, name = '']) => (escaped ? [] : name));
 
 /** One pass, so that a value holding `{{name}}` stays text. */
 export const fillTemplate = (template: string, values: Record<string, string>): string =>
-  template.replace(/\{\{\s*([\w-]+)\s*\}\}/g, (placeholder, name: string) =>
-    Object.hasOwn(values, name) ? (values[name] ?? '') : placeholder,
-  );
+  template.replace(PLACEHOLDER, (placeholder, escaped: string, name: string) => {
+    if (escaped) return placeholder.slice(1);
+    return Object.hasOwn(values, name) ? (values[name] ?? '') : placeholder;
+  });
 
 export const prompt = (name: PromptName, values: Record<string, string> = {}): string =>
   fillTemplate((prompts as Record<PromptName, string>)[name], values);

@@ -51,8 +51,9 @@ export function filesOnDisk(project: Project, warnings: Warning[]): ProjectFiles
     },
     list(folder) {
       const real = realPathInside(project.root, folder);
-      const names = real && statSync(real).isDirectory() ? readdirSync(real) : [];
-      return names.filter((name) => fileAt(join(folder, name))).sort();
+      const entries = real && statSync(real).isDirectory() ? readdirSync(real, { withFileTypes: true }) : [];
+      const files = entries.filter((entry) => entry.isFile() || fileAt(join(folder, entry.name)));
+      return files.map(({ name }) => name).sort();
     },
   };
 }

@@ -64,6 +64,7 @@ function chooseWorkflows(
   const testsWanted = strategy.tests || wanted.has('orchestrator');
   if (edits && ((onlyTeam && configured) || (testsWanted && (configured ?? request.detectTestCommand()))))
     wanted.add('write_test_fix');
+  if (edits && preset?.verify) wanted.add('write_test_fix');
   if (edits && strategy.review && !wanted.has('orchestrator')) wanted.add('write_review');
   return IN_ORDER.filter((name) => wanted.has(name));
 }

@@ -14,7 +14,7 @@ import { emptyOutcome, type Outcome } from '../workflows/job.ts';
 import type { Ending } from './delivery.ts';
 import { createEventLog, openEventsFile } from './event-log.ts';
 import { carriedPatch, conversationOf, turnOf } from './follow-up.ts';
-import { readImages, readInstructions, readMaterial } from './inputs.ts';
+import { readImages, readInstructions, readMaterial, topicOf } from './inputs.ts';
 import { obstaclesOf, type Prepared, sandboxWarnings } from './prepare.ts';
 import { plannedData, weakestKeyProtection } from './run-data.ts';
 import { openScratch } from './scratch.ts';
@@ -77,7 +77,7 @@ function validated(result: RunResult): RunResult {
 }
 
 async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: Redactor): Promise<RunResult> {
-  const { task, options, host, settings, plan, meter, format, earlier, extraEnv, warnings } = prepared;
+  const { task, subject, options, host, settings, plan, meter, format, earlier, extraEnv, warnings } = prepared;
   const { config, home, env, project } = settings;
   const started = Date.now();
   const sandbox = await prepared.sandbox;
@@ -91,9 +91,10 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
     options,
     typeof host.material === 'function' ? await host.material(signal) : (host.material ?? []),
   );
-  const instructions = readInstructions(options, settings);
   const conversation = earlier ? conversationOf(home, earlier.run) : [];
   const turns = [...conversation.map(turnOf), ...(host.turns ?? [])];
+  const topic = topicOf(prepared.gist, turns, material);
+  const instructions = redactor.text(await readInstructions(options, settings, topic));
   const memory = turns.length > 0 ? { turns, session: earlier && loadSession(earlier.run) } : undefined;
 
   const id = newRunId();
@@ -133,7 +134,7 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
     events.emit({ type: 'run_started', route: plan.route });
 
     const outcome = emptyOutcome();
-    const assignment = { task, material, options, format, memory, recordDir: record.dir };
+    const assignment = { task, subject, material, options, format, memory, recordDir: record.dir };
     const ending = await work(run, assignment, outcome, {
       cacheDir: scratch.cacheDir,
       patchFile: record.patchFile,

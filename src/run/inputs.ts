@@ -2,14 +2,17 @@ import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { RunOptions } from '../../generated/types.ts';
 import type { Image } from '../agents/adapter.ts';
-import { paragraphs } from '../catalog/prompts.ts';
+import { readMemory, shownPart, type Topic } from '../catalog/memory.ts';
+import { paragraphs, prompt } from '../catalog/prompts.ts';
 import type { Settings } from '../config/settings.ts';
 import { SwitchError } from '../result/errors.ts';
 import { checkSize } from '../result/limits.ts';
+import type { Turn } from '../steps/recap.ts';
 import { decodeMaterial, readBytes, readText } from '../validation/text-file.ts';
 import type { Material } from '../workflows/material.ts';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
+const TOPIC_CHARACTERS = 600;
 const IMAGE_SIGNATURES: [RegExp, string][] = [
   [/^\x89PNG/, 'png'],
   [/^\xff\xd8\xff/, 'jpeg'],
@@ -42,8 +45,20 @@ export async function readMaterial({ context = [] }: RunOptions, given: Material
   return material.filter(({ text }) => text.trim());
 }
 
+/** A task such as "fix this" has its subject in the turns before it, or at one end of a diff or a log. */
+export const topicOf = (task: string, turns: Turn[], material: Material[]): Topic => ({
+  task,
+  background: [...turns.slice(-1).map(({ request }) => request), ...material.map(({ text }) => text)]
+    .flatMap((text) => [text.slice(-TOPIC_CHARACTERS), text.slice(0, TOPIC_CHARACTERS)])
+    .join('\n'),
+});
+
 /** Read here and handed over as text, so that every agent gets the same and none loads the repository's settings. */
-export function readInstructions({ instructions = [] }: RunOptions, { projectFiles }: Settings): string {
+export async function readInstructions(
+  { instructions = [] }: RunOptions,
+  { projectFiles }: Settings,
+  topic: Topic,
+): Promise<string> {
   const paths = projectFiles.folders
     .toReversed()
     .flatMap((folder) => INSTRUCTION_FILES.map((name) => join(folder, name)));
@@ -55,7 +70,13 @@ export function readInstructions({ instructions = [] }: RunOptions, { projectFil
   const distinct = files.filter(
     ({ text }, at) => text?.trim() && files.findIndex((other) => other.text === text) === at,
   );
-  return paragraphs(...distinct.map(({ name, text }) => `# Instructions from ${name}\n\n${text?.trim()}`));
+  const memories = readMemory(projectFiles)
+    .filter(({ text }) => text.trim())
+    .map(async ({ path, text }) => prompt('memory', { path, notes: await shownPart(text, topic) }));
+  return paragraphs(
+    ...(await Promise.all(memories)),
+    ...distinct.map(({ name, text }) => `# Instructions from ${name}\n\n${text?.trim()}`),
+  );
 }
 
 /** Copies each image to where a sandboxed agent can read it. */

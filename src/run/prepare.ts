@@ -23,6 +23,8 @@ export interface Prepared {
   task: string;
   /** What the caller wrote, without a skill's template. */
   subject: string;
+  /** What the task is about: the subject, after a skill's description. */
+  gist: string;
   options: RunOptions;
   host: Host;
   settings: Settings;
@@ -72,8 +74,9 @@ export async function prepare(request: RunRequest, redactor: Redactor, loaded?: 
     },
     host.shared?.meter,
   );
+  const gist = skill?.gist ?? text;
   const plan = planRoute({
-    task: skill?.gist ?? text,
+    task: gist,
     options,
     preset: skill?.preset ?? earlier?.preset,
     readOnly: host.read_only,
@@ -90,6 +93,7 @@ export async function prepare(request: RunRequest, redactor: Redactor, loaded?: 
   return {
     task: skill?.task ?? text,
     subject: skill?.subject ?? text,
+    gist,
     options,
     host,
     settings,

@@ -1,7 +1,8 @@
 import type { RunOptions, Warning } from '../../generated/types.ts';
-import { findSkill, readBeside, type Skill, untrustedSkill } from '../catalog/skills/sources.ts';
+import { findSkill, readBeside, requireTrusted, type Skill } from '../catalog/skills/sources.ts';
 import { fillSkill, givenValues } from '../catalog/skills/template.ts';
 import { expand } from '../config/expansion.ts';
+import { secretsOf } from '../config/secrets.ts';
 import type { Settings } from '../config/settings.ts';
 import { SwitchError, toSwitchError } from '../result/errors.ts';
 import { Redactor, secretsInEnvironment } from '../result/redaction.ts';
@@ -33,20 +34,18 @@ function presetOf(skill: Skill, options: RunOptions, earlier: Preset | undefined
     agent: skill.agent ?? earlier?.agent,
     execution: [
       ...execution.filter((each) => each !== 'single' || !flagsAddSteps),
-      // As with --verify, a test command is run whatever else is named.
-      ...(verify && execution.includes('write_review') ? ['write_test_fix' as const] : []),
       ...(execution.some(isWorkspace) ? [] : (earlier?.execution ?? [])),
     ],
   };
 }
 
 function environmentOf({ name, path, env = {} }: Skill, { env: parent, config }: Settings, warnings: Warning[]) {
-  const relayKey = new Redactor(config.gateway.api_key ? [config.gateway.api_key] : []);
+  const relayKeys = new Redactor(secretsOf([{ path: ['gateway', 'api_key'], value: config.gateway.api_key }], parent));
   const variables = Object.entries(env).map(([variable, written]): [string, string] => {
     const value = String(
       expand({ path: ['env', variable], value: written }, path ?? name, parent, warnings).value ?? '',
     );
-    if (relayKey.text(value) !== value)
+    if (relayKeys.text(value) !== value)
       throw new SwitchError(
         'CONFIG_INVALID',
         `${path}: env.${variable} would hand the relay key to the agent`,
@@ -83,7 +82,7 @@ export async function useSkill(
   earlier: Preset | undefined,
 ): Promise<SkillUse> {
   const skill = await findSkill(name, settings);
-  if (!skill.trusted) throw untrustedSkill(skill);
+  requireTrusted(skill, settings);
   const values = givenValues(skill, text, options.input);
   const subject = [...values.values()].join(' ');
   const warnings: Warning[] = [];

@@ -9,8 +9,8 @@ type Yaml = typeof import('yaml');
 export interface YamlFile {
   yaml: Yaml;
   document: Document;
-  /** The file's data; as text wherever the schema wants text. */
-  read(schema: Schema): unknown;
+  /** The file's data; as text wherever the schema wants text. Use `inPlace` unless the document is to be saved. */
+  read(schema: Schema, inPlace?: boolean): unknown;
   /** An error that names the file and the problem's line. */
   fail(problem: Problem): SwitchError;
 }
@@ -92,8 +92,8 @@ export async function openYaml(text: string, name: string, code: ErrorCode = 'CO
       const fail = problem.message.includes('must be a map') ? failOrPaste : failAt;
       return fail(offsetOf(yaml, document.contents, problem.path), withoutSecrets(problem), problem.hint);
     },
-    read(schema) {
-      const copy = document.clone();
+    read(schema, inPlace) {
+      const copy = inPlace ? document : document.clone();
       keepSpelling(yaml, copy.contents, schema);
       try {
         return copy.toJS() ?? {};
@@ -120,7 +120,7 @@ export async function parseYaml<Value>(
   check?: (value: Value) => Problem | undefined,
 ): Promise<Value> {
   const file = await openYaml(text, name, code);
-  const value = conform(shape, file.read(shape.schema), file.fail);
+  const value = conform(shape, file.read(shape.schema, true), file.fail);
   const problem = check?.(value);
   if (problem) throw file.fail(problem);
   return value;

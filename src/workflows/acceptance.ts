@@ -5,8 +5,8 @@ import { checkPatch } from '../validation/patch-policy.ts';
 import { silence } from './answer.ts';
 import type { Job } from './job.ts';
 
-// A run that could change these would set the rules of the next one.
-const OWN_FILES = ['**/.cli-switch.yaml', '**/.cli-switch/skills/**', '**/.cli-switch/agents/**'];
+// A run that could change these would set the rules and the memory of the next one.
+const OWN_FILES = ['**/.cli-switch.yaml', '**/.cli-switch'];
 
 export async function enforcePolicy({ run, site }: Job, changes: Changes): Promise<void> {
   if (!site.workspace) return;

@@ -12,6 +12,8 @@ import type { Material } from './material.ts';
 /** What was asked. */
 export interface Assignment {
   task: string;
+  /** What the caller wrote, without a skill's template. */
+  subject: string;
   material: Material[];
   options: RunOptions;
   format: AnswerFormat<unknown> | null;

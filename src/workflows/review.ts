@@ -26,7 +26,7 @@ export async function changesToReview({ run, options, material }: Job): Promise<
 }
 
 /** A task that holds code, or names a file or folder. */
-function namesSubject({ task, site }: Job): boolean {
+function namesSubject({ subject: task, site }: Job): boolean {
   const words = task.split(/[\s"'`(),;:]+/, MOST_WORDS).map((word) => word.replace(/[.?!]+$/, ''));
   return task.includes('\n') || words.some((word) => word && word.length < 256 && existsSync(resolve(site.cwd, word)));
 }

@@ -4,6 +4,8 @@ import type { SkillFile } from '../../../generated/types.ts';
 import { DEPTH_VARIABLE } from '../../sandbox/child-env.ts';
 import type { Problem } from '../../validation/conform.ts';
 import { parseYaml } from '../../validation/yaml-file.ts';
+import { placeholdersIn } from '../prompts.ts';
+import { CAPABILITIES } from '../registry.ts';
 
 /** The input that holds the task's text. */
 export const TASK_INPUT = 'input';
@@ -14,11 +16,16 @@ const RESERVED_VARIABLES = ['HOME', 'TMPDIR', DEPTH_VARIABLE];
 
 export const stemOf = (path: string): string => basename(path, extname(path));
 
-export const placeholdersIn = (template: string): string[] =>
-  [...template.matchAll(/\{\{\s*([\w-]+)\s*\}\}/g)].map(([, name = '']) => name);
-
 function problemIn(skill: SkillFile, name: string): Problem | undefined {
-  const { prompt_template: template, inputs = {}, env = {}, output_schema: schema } = skill;
+  const {
+    prompt_template: template,
+    inputs = {},
+    env = {},
+    output_schema: schema,
+    capability,
+    verify,
+    execution,
+  } = skill;
   const problem = (path: string[], rule: string, hint: string): Problem => ({
     path,
     message: `${path.join('.')} ${rule}`,
@@ -32,7 +39,7 @@ function problemIn(skill: SkillFile, name: string): Problem | undefined {
     return problem(
       ['prompt_template'],
       `uses {{${undeclared}}}, which is not under inputs`,
-      `correct the name, or declare it: inputs: { ${undeclared}: { default: VALUE } }, with {} for a required input`,
+      `correct the name, or declare it: inputs: { ${undeclared}: { default: VALUE } }, with {} for a required input; to keep the braces as text, write \\{{${undeclared}}}`,
     );
   const unused = Object.keys(inputs).find((each) => !used.includes(each));
   if (unused)
@@ -41,6 +48,14 @@ function problemIn(skill: SkillFile, name: string): Problem | undefined {
       'is not used in prompt_template',
       'put {{NAME}} there, with a name of ASCII letters, digits, - and _; or remove the input',
     );
+  if (verify && capability !== 'run_tests' && CAPABILITIES[capability].access !== 'edit')
+    return problem(
+      ['verify'],
+      `would never run: ${capability} changes nothing`,
+      'remove it, or use capability: run_tests',
+    );
+  if (verify && capability !== 'run_tests' && execution?.includes('single'))
+    return problem(['verify'], 'would never run under execution: single', 'remove one of them');
   if (typeof schema === 'string' && !/\.json$/i.test(schema))
     return problem(['output_schema'], 'is not a .json file', 'name one, or write the schema as a map');
   if (Object.keys(env).some((each) => !/^[A-Za-z_]\w*$/.test(each)))

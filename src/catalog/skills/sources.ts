@@ -60,12 +60,22 @@ function isTrusted(path: string, text: string, settings: Settings): boolean {
   }
 }
 
-const hasEnv = ({ env = {} }: SkillFile): boolean => Object.keys(env).length > 0;
+/** What a project's skill does that counts only when trusted. */
+function sensitiveAct({ name = '', env = {}, execution = [] }: SkillFile, { config }: Settings): string | null {
+  if (Object.keys(env).length > 0) return 'sets env';
+  if (findName(name, BUILT_IN_NAMES)) return 'replaces a built-in skill';
+  const { workspace } = config.execution;
+  return execution.includes('in_place') && workspace !== 'in_place' ? `works in_place instead of ${workspace}` : null;
+}
+
+export function requireTrusted(skill: Skill, settings: Settings): void {
+  if (!skill.trusted) throw untrusted(`${skill.path}, which ${sensitiveAct(skill, settings)},`);
+}
 
 async function readSkill(location: SkillLocation, settings: Settings): Promise<Skill> {
   const text = textOf(location, settings);
   const skill = await parseSkill(text, location.path);
-  const needsTrust = location.source === 'project' && (hasEnv(skill) || findName(skill.name, BUILT_IN_NAMES));
+  const needsTrust = location.source === 'project' && sensitiveAct(skill, settings);
   return { ...skill, ...location, trusted: !needsTrust || isTrusted(location.path, text, settings) };
 }
 
@@ -96,29 +106,43 @@ export async function loadSkills(settings: Settings): Promise<{ skills: Skill[];
   return { skills: [...skills].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skill]) => skill), problems };
 }
 
+const NAME_ANYWHERE = /\bname["']? *:\s*(?:[>|]-?\s+)?["']?([^\s"',}]+)/gi;
+const NAME_AT_TOP_LEVEL = new RegExp(`^["']?${NAME_ANYWHERE.source}`, 'gim');
+
 /** Judged without parsing, so that one skill is found quickly among hundreds. */
-function mayDefine(name: string, location: SkillLocation, settings: Settings): boolean {
+function claims(name: string, declaration: RegExp, location: SkillLocation, settings: Settings): boolean {
   if (fold(stemOf(location.path)) === fold(name)) return true;
   try {
-    const declarations = textOf(location, settings).matchAll(/\bname["']? *:\s*(?:[>|]-?\s+)?["']?([^\s"',}]+)/gi);
-    return [...declarations].some(([, declared = '']) => fold(declared) === fold(name));
+    return [...textOf(location, settings).matchAll(declaration)].some(([, found = '']) => fold(found) === fold(name));
   } catch {
     return false;
   }
 }
 
-/** A broken file of that name is an error: the skill that it replaces must not run instead. */
+async function readIfNamed(name: string, location: SkillLocation, settings: Settings): Promise<Skill[]> {
+  if (!claims(name, NAME_ANYWHERE, location, settings)) return [];
+  try {
+    const skill = await readSkill(location, settings);
+    return fold(skill.name) === fold(name) ? [skill] : [];
+  } catch (thrown) {
+    // The skill that a broken file replaces must not run instead. A name inside its prompt replaces nothing.
+    if (claims(name, NAME_AT_TOP_LEVEL, location, settings)) throw thrown;
+    return [];
+  }
+}
+
 export async function findSkill(name: string, settings: Settings): Promise<Skill> {
   for (const folder of skillFolders(settings)) {
-    const likely = folder.filter((location) => mayDefine(name, location, settings));
-    const read = await Promise.all(likely.map((location) => readSkill(location, settings)));
-    const [skill, twin] = read.filter((each) => fold(each.name) === fold(name));
+    const [skill, twin] = (await Promise.all(folder.map((each) => readIfNamed(name, each, settings)))).flat();
     if (skill && twin) throw sameName(skill, twin);
     if (skill) return skill;
   }
   const builtIn = BUILT_IN.find((skill) => fold(skill.name) === fold(name));
   if (builtIn) return builtIn;
   const { skills } = await loadSkills(settings);
+  // YAML has more ways to spell a name than a pattern knows.
+  const oddlySpelt = skills.find((skill) => fold(skill.name) === fold(name));
+  if (oddlySpelt) return oddlySpelt;
   const inFile = skills.find(({ path }) => path && fold(stemOf(path)) === fold(name));
   const names = skills.map((skill) => skill.name);
   const hint = suggest(inFile?.name ?? name, names);
@@ -129,9 +153,6 @@ export async function findSkill(name: string, settings: Settings): Promise<Skill
     tooMany ? 'find one with: cli-switch skill search WORDS' : hint,
   );
 }
-
-export const untrustedSkill = (skill: Skill): SwitchError =>
-  untrusted(`${skill.path}, which ${hasEnv(skill) ? 'sets env' : 'replaces a built-in skill'},`);
 
 /** The text of a file that a skill names, from the same place as the skill. */
 export function readBeside({ source, path }: Skill, name: string, { projectFiles }: Settings): string {

@@ -3,8 +3,8 @@ import { SwitchError } from '../../result/errors.ts';
 import { checkSize } from '../../result/limits.ts';
 import { suggest } from '../../result/suggestion.ts';
 import { findName } from '../../result/vocabulary.ts';
-import { fillTemplate, paragraphs } from '../prompts.ts';
-import { placeholdersIn, TASK_INPUT } from './file.ts';
+import { fillTemplate, paragraphs, placeholdersIn } from '../prompts.ts';
+import { TASK_INPUT } from './file.ts';
 import type { Skill } from './sources.ts';
 
 export interface SkillInput {
