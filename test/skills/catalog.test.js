@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { machine, writeFiles } from '../support/cli.js';
 import { planSkill, skillFiles, skillText } from './skill-files.js';
@@ -45,6 +46,18 @@ test('each broken file is named with its cause, and hides no other skill', async
   for (const name of ['sound', 'plan']) expect((await planSkill(user, [name, 'x'])).error).toBeNull();
 });
 
+test('a long list shows each edit at once, and survives a damaged cache', async () => {
+  const user = await machine({ files: skillFiles(Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`s${at}`, {}]))) });
+  await list(user);
+  user.write(skillFiles({ s1: { description: 'Edited.' } }));
+  const { data } = await list(user);
+  expect(data.skills.filter(({ description }) => description === 'Edited.')).toMatchObject([{ name: 's1' }]);
+
+  const folder = `${user.home}/.cli-switch/parsed-skills`;
+  writeFiles(folder, { [readdirSync(folder).find((name) => name.endsWith('.json'))]: '{"cut' });
+  expect((await list(user)).data).toEqual(data);
+});
+
 test('a broken replacement is an error, not a silent return to the skill that it replaces', async () => {
   const user = await machine();
   writeFiles(user.home, skillFiles({ 'fix-ci': 'tier: [', mine: 'name: review-pr\ntier: [' }));
@@ -55,7 +68,10 @@ test('a broken replacement is an error, not a silent return to the skill that it
 test('two files with one name are refused, and a mistyped name gets a suggestion', async () => {
   const user = await machine({ files: skillFiles({ a: { name: 'twin' }, b: { name: 'Twin' } }) });
   expect((await planSkill(user, ['twin', 'x'])).error.message).toMatch(/a\.yaml and .*b\.yaml are both named/);
-  expect((await planSkill(user, ['reveiw-pr'])).error).toMatchObject({ code: 'USAGE', hint: 'did you mean review-pr?' });
+  expect((await planSkill(user, ['reveiw-pr'])).error).toMatchObject({
+    code: 'USAGE',
+    hint: 'did you mean review-pr?',
+  });
 });
 
 test('a file saved on Windows or typed loosely reads like a clean one', async () => {

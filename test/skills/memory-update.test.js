@@ -100,10 +100,12 @@ test.each([
 
 test('whatever the file and the proposal, every line stays, in its order', () => {
   const line = fc.constantFrom('# A', '## B', 'B', '---', '```', '- x', '* y', '  more', '', ' ', '中文', '$&');
-  const additions = fc.array(fc.record({ section: fc.constantFrom('A', 'b', 'New'), note: fc.oneof(line, fc.string()) }));
+  const additions = fc.array(
+    fc.record({ section: fc.constantFrom('A', 'b', 'New'), note: fc.oneof(line, fc.string()) }),
+  );
   fc.assert(
     fc.property(fc.array(line), fc.constantFrom('\n', '\r\n'), additions, (lines, end, notes) => {
-      const after = withNotes(lines.join(end), notes).split(end);
+      const after = withNotes(lines.join(end), notes).split(/\r?\n/);
       let at = 0;
       for (const kept of lines) {
         at = after.indexOf(kept, at) + 1;

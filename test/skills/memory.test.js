@@ -4,7 +4,10 @@ import { heard, runSkill } from './skill-files.js';
 
 const FILE = '.cli-switch/memory.md';
 const filler = (count) =>
-  Array.from({ length: count }, (_, at) => `## Area ${at}\n\n${'Routine remarks about nothing much. '.repeat(20)}\n\n`).join('');
+  Array.from(
+    { length: count },
+    (_, at) => `## Area ${at}\n\n${'Routine remarks about nothing much. '.repeat(20)}\n\n`,
+  ).join('');
 const LONG = `# Memory\n\nAlways use pnpm.\n\n${filler(40)}${[
   '## Uploads\n\nChunks are retried by uploadQueue.\n\n```sh\n# not a heading\nmake storage\n```\n',
   '## 数据库\n\n迁移脚本必须可以回滚。\n',
@@ -20,7 +23,11 @@ async function shownFor(user, task) {
 }
 
 test.each(BOTH_AGENTS)("%s gets the root's memory and its folder's, without known secrets", async (agent) => {
-  const files = { [FILE]: `\uFEFFUse pnpm.\r\nThe key is ${KEY}.`, [`web/${FILE}`]: 'Use Vite.', [`api/${FILE}`]: 'Use Gin.' };
+  const files = {
+    [FILE]: `\uFEFFUse pnpm.\r\nThe key is ${KEY}.`,
+    [`web/${FILE}`]: 'Use Vite.',
+    [`api/${FILE}`]: 'Use Gin.',
+  };
   const user = await machine({ script: ['Fine.'], files });
   await user.run('explain the build', ['--agent', agent, '--cwd', 'web']);
 
@@ -72,7 +79,10 @@ describe('a long memory', () => {
   });
 
   test('follows the log when the task says little', async () => {
-    const user = await machine({ script: ['Nothing to do.'], files: { [FILE]: LONG, 'ci.log': 'Error in uploadQueue' } });
+    const user = await machine({
+      script: ['Nothing to do.'],
+      files: { [FILE]: LONG, 'ci.log': 'Error in uploadQueue' },
+    });
     await runSkill(user, ['fix-ci', '--context', 'ci.log']);
 
     expect(heard(user)).toContain('Chunks are retried');

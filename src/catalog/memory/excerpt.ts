@@ -57,7 +57,7 @@ function passagesOf(text: string): Passage[] {
   });
 }
 
-/** The head, then the passages that bear most on the topic, then others while there is room; all in the file's order. */
+/** The head, then the passages that bear most on the topic, then more of the head while there is room; all in the file's order. */
 export function excerpt(text: string, { task, background }: Topic, bytes: number): string {
   const passages = passagesOf(text);
   let offset = 0;
@@ -67,12 +67,15 @@ export function excerpt(text: string, { task, background }: Topic, bytes: number
   });
   const chosen = new Set<Passage>();
   let room = bytes - size(`\n${GAP}`);
-  for (const passage of [...head, ...search(passages, { titles: 3, text: 1 }, task, background), ...passages]) {
-    const cost = size(passage.lead + passage.text);
-    if (cost > room || chosen.has(passage)) continue;
+  const take = (passage: Passage): boolean => {
+    const cost = chosen.has(passage) ? 0 : size(passage.lead + passage.text);
+    if (cost > room) return false;
     chosen.add(passage);
     room -= cost;
-  }
+    return true;
+  };
+  for (const passage of [...head, ...search(passages, { titles: 3, text: 1 }, task, background)]) take(passage);
+  for (const passage of passages) if (!take(passage)) break;
   const isShown = passages.map((passage) => chosen.has(passage));
   const shown = passages.map(({ lead, text }, at) =>
     isShown[at] ? (isShown[at - 1] === false ? lead : '') + text : '',

@@ -9,6 +9,7 @@ import { suggest } from '../../result/suggestion.ts';
 import { findName, fold } from '../../result/vocabulary.ts';
 import { readText } from '../../validation/text-file.ts';
 import { parseSkill, stemOf } from './file.ts';
+import { openParseCache } from './parse-cache.ts';
 
 export interface Skill extends SkillFile {
   name: string;
@@ -17,6 +18,12 @@ export interface Skill extends SkillFile {
   path: string | null;
   /** False for a project's skill that cannot run before `cli-switch trust`. */
   trusted: boolean;
+}
+
+/** Every skill by name, and a warning for each file that cannot be used. */
+interface SkillList {
+  skills: Skill[];
+  problems: Warning[];
 }
 
 interface SkillLocation {
@@ -72,9 +79,9 @@ export function requireTrusted(skill: Skill, settings: Settings): void {
   if (!skill.trusted) throw untrusted(`${skill.path}, which ${sensitiveAct(skill, settings)},`);
 }
 
-async function readSkill(location: SkillLocation, settings: Settings): Promise<Skill> {
+async function readSkill(location: SkillLocation, settings: Settings, parse = parseSkill): Promise<Skill> {
   const text = textOf(location, settings);
-  const skill = await parseSkill(text, location.path);
+  const skill = await parse(text, location.path);
   const needsTrust = location.source === 'project' && sensitiveAct(skill, settings);
   return { ...skill, ...location, trusted: !needsTrust || isTrusted(location.path, text, settings) };
 }
@@ -86,14 +93,13 @@ const sameName = (first: Skill, second: Skill): SwitchError =>
     'change the name in one of them',
   );
 
-/** Every skill by name, and a warning for each file that cannot be used. */
-export async function loadSkills(settings: Settings): Promise<{ skills: Skill[]; problems: Warning[] }> {
+async function readAll(settings: Settings, parse: typeof parseSkill): Promise<SkillList> {
   const skills = new Map(BUILT_IN.map((skill) => [fold(skill.name), skill]));
   const problems: Warning[] = [];
   for (const folder of skillFolders(settings).toReversed()) {
     for (const location of folder) {
       try {
-        const skill = await readSkill(location, settings);
+        const skill = await readSkill(location, settings, parse);
         const other = skills.get(fold(skill.name));
         if (other?.path && dirname(other.path) === dirname(location.path)) throw sameName(other, skill);
         skills.set(fold(skill.name), skill);
@@ -104,6 +110,13 @@ export async function loadSkills(settings: Settings): Promise<{ skills: Skill[];
     }
   }
   return { skills: [...skills].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skill]) => skill), problems };
+}
+
+export async function loadSkills(settings: Settings): Promise<SkillList> {
+  const cache = openParseCache(settings);
+  const list = await readAll(settings, cache.parse);
+  await cache.save();
+  return list;
 }
 
 const NAME_ANYWHERE = /\bname["']? *:\s*(?:[>|]-?\s+)?["']?([^\s"',}]+)/gi;
@@ -139,7 +152,7 @@ export async function findSkill(name: string, settings: Settings): Promise<Skill
   }
   const builtIn = BUILT_IN.find((skill) => fold(skill.name) === fold(name));
   if (builtIn) return builtIn;
-  const { skills } = await loadSkills(settings);
+  const { skills } = await readAll(settings, openParseCache(settings).parse);
   // YAML has more ways to spell a name than a pattern knows.
   const oddlySpelt = skills.find((skill) => fold(skill.name) === fold(name));
   if (oddlySpelt) return oddlySpelt;
