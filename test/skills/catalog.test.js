@@ -47,7 +47,9 @@ test('each broken file is named with its cause, and hides no other skill', async
 });
 
 test('a long list shows each edit at once, and survives a damaged cache', async () => {
-  const user = await machine({ files: skillFiles(Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`s${at}`, {}]))) });
+  const user = await machine({
+    files: skillFiles(Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`s${at}`, {}]))),
+  });
   await list(user);
   user.write(skillFiles({ s1: { description: 'Edited.' } }));
   const { data } = await list(user);

@@ -5,7 +5,7 @@ import { version } from '../../../package.json';
 import { makePrivateFolder } from '../../config/home.ts';
 import type { Place } from '../../config/settings.ts';
 import { digestOf } from '../../config/trust.ts';
-import { attempt } from '../../history/folders.ts';
+import { attempt, replaceFile } from '../../history/folders.ts';
 import { parseSkill } from './file.ts';
 
 const FOLDER = 'parsed-skills';
@@ -13,7 +13,7 @@ const FOLDER = 'parsed-skills';
 const WORTH_SAVING = 30;
 
 /** Parsing YAML is most of the time that a long list takes. Entries go by content, so none can be stale. */
-export function openParseCache({ home, project }: Place): { parse: typeof parseSkill; save(): Promise<void> } {
+export function openParseCache({ home, project }: Place): { parse: typeof parseSkill; save(): void } {
   const file = join(home, FOLDER, `${digestOf(project.root).slice(0, 32)}.json`);
   const stored = attempt(() => JSON.parse(readFileSync(file, 'utf8')));
   const used: Record<string, unknown> = {};
@@ -26,12 +26,11 @@ export function openParseCache({ home, project }: Place): { parse: typeof parseS
       if (!skill.env) used[key] = skill;
       return skill;
     },
-    async save() {
+    save() {
       if (Object.keys(used).filter((key) => used[key] !== stored?.[key]).length < WORTH_SAVING) return;
-      const { writeFileSync } = await import('atomically');
       attempt(() => {
         makePrivateFolder(home, FOLDER);
-        writeFileSync(file, JSON.stringify(used), { mode: 0o600, fsync: false, timeout: 0 });
+        replaceFile(file, JSON.stringify(used));
       });
     },
   };

@@ -115,7 +115,7 @@ async function readAll(settings: Settings, parse: typeof parseSkill): Promise<Sk
 export async function loadSkills(settings: Settings): Promise<SkillList> {
   const cache = openParseCache(settings);
   const list = await readAll(settings, cache.parse);
-  await cache.save();
+  cache.save();
   return list;
 }
 
