@@ -56,25 +56,29 @@ export function search<Field extends string, Item extends Partial<Record<Field, 
   background = '',
 ): Item[] {
   const tokenize = createTokenizer();
+  const termsOfQuery = (text: string): string[] => [...new Set(tokenize(text))].slice(0, QUERY_TERMS);
+  const [main = '', other = ''] = [query, background].map((text) => text.slice(0, QUERY_CHARACTERS));
+  // Building the index is most of the work, and it serves one search.
+  const initials = new Set([main, other].flatMap(termsOfQuery).map((term) => term[0]));
   const index = new MiniSearch<number>({
     fields: Object.keys(weights),
     extractField: (at, field) => (field === 'id' ? at : String(items[at]?.[field as Field] ?? '')),
     tokenize,
-    processTerm: (term) => term,
+    processTerm: (term) => initials.has(term[0]) && term,
   });
   index.addAll([...items.keys()]);
   const hitsFor = (text: string) =>
-    index.search(text.slice(0, QUERY_CHARACTERS), {
+    index.search(text, {
       boost: weights,
-      tokenize: (whole) => [...new Set(tokenize(whole))].slice(0, QUERY_TERMS),
+      tokenize: termsOfQuery,
       prefix: (term) => term.length > 2 || UNSPACED.test(term),
       fuzzy: (term) => (term.length > 4 && !/\d/.test(term) ? 0.25 : false),
       maxFuzzy: 2,
     });
   const scores = new Map<number, number>();
   for (const [hits, weight] of [
-    [hitsFor(query), 1],
-    [hitsFor(background), BACKGROUND_WEIGHT],
+    [hitsFor(main), 1],
+    [hitsFor(other), BACKGROUND_WEIGHT],
   ] as const) {
     // Relative to the best hit, or the longer text would always outweigh the shorter.
     for (const { id, score } of hits) scores.set(id, (scores.get(id) ?? 0) + (weight * score) / (hits[0]?.score ?? 1));

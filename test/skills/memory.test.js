@@ -72,6 +72,7 @@ describe('a long memory', () => {
 
   test.each([
     ['one list', `${'- Routine remarks.\n'.repeat(5000)}- Zebras need hay.\n`],
+    ['a wall of backticks', `${'`'.repeat(500_000)}a\`\n\nZebras need hay.`],
     ['one line', `${'Routine remarks. '.repeat(5000)}Zebras need hay.`],
   ])('that is %s is cut too', async (_, text) => {
     const user = await machine({ files: { [FILE]: text } });

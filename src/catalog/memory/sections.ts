@@ -8,7 +8,7 @@ export interface Section {
 
 const HEADING = /^\uFEFF? {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^ {0,3}(={3,}|-{3,})\s*$/;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 
 /** For each line, whether it is in a code block, the fences included. */
 export function codeLines(lines: string[]): boolean[] {
