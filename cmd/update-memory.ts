@@ -23,7 +23,13 @@ async function propose(
   stream: boolean,
   { cwd, env, signal, note }: Invocation,
 ): Promise<RunResult> {
-  const progress = stream ? showProgress(process.stderr, env, note) : undefined;
+  const progress = stream
+    ? showProgress(
+        process.stderr.on('error', () => {}),
+        env,
+        note,
+      )
+    : undefined;
   const result = await run({ ...request, env, base_dir: cwd, signal, onEvent: progress?.onEvent });
   progress?.stop();
   return result;
