@@ -38,7 +38,7 @@ export function describeEvent(event: RunEvent): string | null {
   }
 }
 
-function logProgress(write: (line: string) => void): Progress {
+export function logProgress(write: (line: string) => void): Progress {
   const started = Date.now();
   const heartbeat = setInterval(
     () => write(`[cli-switch] still working after ${seconds(Date.now() - started)}`),
