@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import './generate.js';
+import { licenceNotices } from './licence-notices.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -14,6 +15,7 @@ const shared = {
   platform: 'node',
   target: 'node20.19',
   external: Object.keys(dependencies),
+  metafile: true,
   logLevel: 'warning',
   loader: { '.html': 'text', '.css': 'text' },
 };
@@ -28,7 +30,7 @@ const commonJs = {
   },
   banner: { js: "'use strict';const __fileUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...commonJs,
     entryPoints: ['cmd/main.ts'],
@@ -51,13 +53,13 @@ await Promise.all([
 ]);
 chmodSync('dist/cli-switch.cjs', 0o755);
 cpSync('generated/schemas', 'dist/schema', { recursive: true });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
 
 execFileSync(process.execPath, ['scripts/save-code-cache.cjs'], { stdio: 'inherit' });
 
 if (process.argv.includes('--types')) {
-  execFileSync(
-    'node_modules/.bin/tsc',
-    ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'],
-    { stdio: 'inherit' },
-  );
+  const emit = ['--noEmit', 'false', '--noCheck', '--declaration', '--emitDeclarationOnly'];
+  execFileSync('node_modules/.bin/tsc', [...emit, '--outDir', 'dist/all-types'], { stdio: 'inherit' });
+  for (const file of ['src/index.d.ts', 'generated/types.d.ts']) cpSync(`dist/all-types/${file}`, `dist/types/${file}`);
+  rmSync('dist/all-types', { recursive: true });
 }

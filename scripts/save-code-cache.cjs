@@ -10,4 +10,4 @@ setFlagsFromString('--no-lazy');
 const script = new Script(wrap(readFileSync(bundle, 'utf8')), { filename: bundle });
 // V8 accepts a cache only under the flags that it was saved with.
 setFlagsFromString('--lazy');
-writeFileSync(`${bundle}.cache`, script.createCachedData());
+writeFileSync(`${bundle}.${process.version}-${process.platform}-${process.arch}.cache`, script.createCachedData());

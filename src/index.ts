@@ -1,3 +1,7 @@
+import type { ErrorCode, RunEvent, RunOptions, RunResult } from '../generated/types.ts';
+import * as errors from './result/errors.ts';
+import * as entry from './run/entry.ts';
+
 export type {
   Candidate,
   Capability,
@@ -18,6 +22,30 @@ export type {
   Usage,
   Warning,
 } from '../generated/types.ts';
-export { exitCodeOf } from './result/errors.ts';
-export { plan, run } from './run/entry.ts';
-export type { RunRequest } from './run/request.ts';
+
+// The published declarations are this file's and the generated ones, so no signature here may name an inner type.
+
+/** The flags of `cli-switch run`, and what only a program can pass. */
+export interface RunRequest extends RunOptions {
+  /** Instead of `process.env`: the key, the relay, HOME and PATH. */
+  env?: Record<string, string | undefined>;
+  /** Ends the run with CANCELLED; the patch so far is saved. */
+  signal?: AbortSignal;
+  /** Called with each event as it happens, with secrets masked. */
+  onEvent?(event: RunEvent): void;
+  /** Like `context`, without files. */
+  material?: { name: string; text: string }[];
+  /** Allows no edits, whatever the task asks. */
+  read_only?: boolean;
+  /** What relative paths start from, instead of `process.cwd()`. */
+  base_dir?: string;
+}
+
+/** Runs a task. Never rejects: a failure is a result with `ok: false`. */
+export const run: (request: RunRequest) => Promise<RunResult> = entry.run;
+
+/** The route that `run` would take. Uses no network, starts no agent and writes nothing. Never rejects. */
+export const plan: (request: RunRequest) => Promise<RunResult> = entry.plan;
+
+/** The exit code that the CLI gives for an error. */
+export const exitCodeOf: (code: ErrorCode) => number = errors.exitCodeOf;
