@@ -39,18 +39,13 @@ const bundles = await Promise.all([
     minifySyntax: true,
   }),
   build({ ...shared, format: 'cjs', entryPoints: ['cmd/launcher.ts'], outfile: 'dist/cli-switch.cjs' }),
-  build({
-    ...shared,
-    format: 'esm',
-    entryPoints: ['src/index.ts'],
-    outdir: 'dist',
-    splitting: true,
-    chunkNames: 'library/[name]-[hash]',
-    banner: {
-      js: "import { createRequire as makeRequire } from 'node:module';const require = makeRequire(import.meta.url);",
-    },
-  }),
+  // Built like the CLI: split into ES modules, a CommonJS package loaded on demand would lose its named exports.
+  build({ ...commonJs, entryPoints: ['src/index.ts'], outfile: 'dist/library.cjs' }),
 ]);
+writeFileSync(
+  'dist/index.js',
+  "import library from './library.cjs';\n\nexport const { run, plan, exitCodeOf } = library;\n",
+);
 chmodSync('dist/cli-switch.cjs', 0o755);
 cpSync('generated/schemas', 'dist/schema', { recursive: true });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));

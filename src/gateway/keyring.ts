@@ -47,6 +47,8 @@ export class Keyring {
       reject: false,
       timeout: KEY_COMMAND_TIMEOUT_MS,
       cancelSignal: this.#signal,
+      // It would install signal handlers in a program that uses the library.
+      cleanup: false,
     });
     this.#signal.throwIfAborted();
     const key = (result.stdout ?? '').trim();

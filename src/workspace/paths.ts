@@ -83,7 +83,7 @@ export async function walk(
 export async function removeTree(path: string | Buffer): Promise<void> {
   const remove = (): Promise<void> => rm(path, { recursive: true, force: true });
   await remove().catch(async () => {
-    await execa('chmod', ['-R', 'u+rwX', path.toString()], { reject: false });
+    await execa('chmod', ['-R', 'u+rwX', path.toString()], { reject: false, cleanup: false });
     await remove();
   });
 }

@@ -168,6 +168,17 @@ test('--read-only allows no edit and no command of the caller', async () => {
   expect(user.git('status', '--porcelain')).toBe('');
 });
 
+test('a ninth run at once is refused', async () => {
+  // Each run waits for its key, so no agent starts.
+  const user = await machine({ script: [], config: { gateway: { api_key_command: 'exec sleep 80' } } });
+  const { call } = await connect(user);
+  const start = () => call('run_task', { task: 'explain parse.js', background: true });
+  const [first] = await Promise.all(Array.from({ length: 8 }, start));
+  expect((await start()).error).toMatchObject({ code: 'WORKSPACE_BUSY', retryable: true });
+  await call('cancel_run', { run_id: first.data.run_id });
+  expect((await start()).data.status).toBe('running');
+});
+
 test('a bad flag stops the server before it serves', async () => {
   const { code, stdout, stderr } = await (await machine()).cli(['mcp', '--budget', 'lots']);
   expect([code, stdout]).toEqual([2, '']);
