@@ -42,9 +42,13 @@ const bundles = await Promise.all([
   // Built like the CLI: split into ES modules, a CommonJS package loaded on demand would lose its named exports.
   build({ ...commonJs, entryPoints: ['src/index.ts'], outfile: 'dist/library.cjs' }),
 ]);
+// With `import`, Node would first scan the whole bundle for its exports.
 writeFileSync(
   'dist/index.js',
-  "import library from './library.cjs';\n\nexport const { run, plan, exitCodeOf } = library;\n",
+  `import { createRequire } from 'node:module';
+
+export const { run, plan, exitCodeOf } = createRequire(import.meta.url)('./library.cjs');
+`,
 );
 chmodSync('dist/cli-switch.cjs', 0o755);
 cpSync('generated/schemas', 'dist/schema', { recursive: true });
