@@ -11,7 +11,9 @@ export async function time([command, ...args], { expected = '', ...options }) {
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   const elapsed = performance.now() - started;
   if (code !== 0 || !stdout.includes(expected))
-    throw new Error(`${command} ${args.join(' ')} exited with ${code}:\n${stdout.slice(-2000)}\n${stderr.slice(-2000)}`);
+    throw new Error(
+      `${command} ${args.join(' ')} exited with ${code}:\n${stdout.slice(-2000)}\n${stderr.slice(-2000)}`,
+    );
   return elapsed;
 }
 

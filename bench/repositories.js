@@ -38,7 +38,8 @@ export async function repositories(stage) {
     `A repository of ${FILES.toLocaleString('en')} files`,
     ['Workspace', 'Added to a run, ms', 'Against', 'ms', 'Ratio'],
     Object.entries(runs).map(([name, ms]) => {
-      const [against, reference] = name === 'in_place' ? ['git status', status] : ['git worktree add and remove', worktree];
+      const [against, reference] =
+        name === 'in_place' ? ['git status', status] : ['git worktree add and remove', worktree];
       return [name, (ms - base).toFixed(0), against, reference.toFixed(0), ((ms - base) / reference).toFixed(2)];
     }),
   );

@@ -12,7 +12,8 @@ export const TASK = 'add input validation to parse.js';
 export const ANSWER = 'Scripted answer.';
 
 function install(dir) {
-  const npm = (...args) => execFileSync('npm', [...args, '--silent', '--ignore-scripts'], { cwd: ROOT, encoding: 'utf8' }).trim();
+  const npm = (...args) =>
+    execFileSync('npm', [...args, '--silent', '--ignore-scripts'], { cwd: ROOT, encoding: 'utf8' }).trim();
   const tarball = npm('pack', '--pack-destination', dir).split('\n').at(-1);
   npm('install', '--global', '--prefix', dir, join(dir, tarball));
   return join(dir, 'bin/cli-switch');
@@ -32,7 +33,9 @@ export async function openStage() {
   const stage = { folder, cli: process.env.BENCH_CLI ?? install(folder()), script: () => ANSWER };
   const relay = await startRelay((request) => (request.protocol ? stage.script(request) : { status: 404 }));
   // Agents call home by default; this refuses at once, so that nothing leaves the machine and no wait is counted.
-  const deadEnd = createServer().on('connect', (_, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+  const deadEnd = createServer().on('connect', (_, socket) =>
+    socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'),
+  );
   await once(deadEnd.listen(0, '127.0.0.1'), 'listening');
 
   /** An environment with a new HOME, as a CI job has. */
@@ -49,7 +52,8 @@ export async function openStage() {
   function repository(files = { 'parse.js': 'export const parse = JSON.parse;\n' }) {
     const root = folder();
     writeFiles(root, files);
-    const commit = 'git init -q -b main && git add -A && git -c user.name=b -c user.email=b@example.com -c gc.auto=0 commit -qm start';
+    const commit =
+      'git init -q -b main && git add -A && git -c user.name=b -c user.email=b@example.com -c gc.auto=0 commit -qm start';
     execFileSync('sh', ['-c', commit], { cwd: root, env: freshEnv() });
     return root;
   }

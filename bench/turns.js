@@ -19,13 +19,22 @@ async function compare(stage, title, prepare, commands) {
     bytes[name] = Math.max(...stage.relay.requests.slice(before).map(({ text }) => Buffer.byteLength(text)));
     return elapsed;
   };
-  const contestants = Object.entries(commands).map(([name, command]) => [name, sample(name, command, stage.repository())]);
+  const contestants = Object.entries(commands).map(([name, command]) => [
+    name,
+    sample(name, command, stage.repository()),
+  ]);
   const medians = Object.entries(await interleave(Object.fromEntries(contestants), ROUNDS));
   const [[, alone]] = medians;
   printTable(
     title,
     ['Through', 'ms', 'Times the CLI alone', 'Overhead, ms', 'Request, kB'],
-    medians.map(([name, ms]) => [name, ms.toFixed(0), (ms / alone).toFixed(2), (ms - alone).toFixed(0), (bytes[name] / 1000).toFixed(1)]),
+    medians.map(([name, ms]) => [
+      name,
+      ms.toFixed(0),
+      (ms / alone).toFixed(2),
+      (ms - alone).toFixed(0),
+      (bytes[name] / 1000).toFixed(1),
+    ]),
   );
 }
 
@@ -48,7 +57,9 @@ export function claude(stage) {
     'cli-switch': through(stage, 'claude-code', model),
     'Claude Agent SDK': [node, peer('claude-sdk'), TASK, model, executable],
     Sandcastle: [node, peer('sandcastle'), TASK, model],
-    ...(hasNode22 && { acpx: [peerBin('acpx'), '--agent', peerBin('claude-agent-acp'), '--approve-all', 'exec', TASK] }),
+    ...(hasNode22 && {
+      acpx: [peerBin('acpx'), '--agent', peerBin('claude-agent-acp'), '--approve-all', 'exec', TASK],
+    }),
   });
 }
 
