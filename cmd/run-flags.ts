@@ -24,3 +24,7 @@ export const RUN_FLAGS: Record<string, Flag> = {
   stdin: { type: 'boolean', describe: '--no-stdin ignores a pipe or file on stdin.' },
   interactive: { type: 'boolean', describe: 'Pick the agent from the ranked choices.' },
 };
+
+/** For a command that takes only some of the options. */
+export const optionFlags = (...names: string[]): Record<string, Flag> =>
+  Object.fromEntries(Object.entries(OPTION_FLAGS).filter(([name]) => names.includes(name)));

@@ -38,6 +38,12 @@ const bundles = await Promise.all([
     minifyWhitespace: true,
     minifySyntax: true,
   }),
+  build({
+    bundle: true,
+    minify: true,
+    entryPoints: ['src/servers/http/page/main.ts', 'src/servers/http/page/style.css'],
+    outdir: 'dist/page',
+  }),
   build({ ...shared, format: 'cjs', entryPoints: ['cmd/launcher.ts'], outfile: 'dist/cli-switch.cjs' }),
   // Built like the CLI: split into ES modules, a CommonJS package loaded on demand would lose its named exports.
   build({ ...commonJs, entryPoints: ['src/index.ts'], outfile: 'dist/library.cjs' }),

@@ -1,10 +1,14 @@
 import vocabulary from '../../schema/vocabulary.json';
+import { paragraphs } from '../../src/catalog/prompts.ts';
 import { placeOf, type SettingsArgs, settingsFor } from '../../src/config/settings.ts';
+import { conversationMarkdown } from '../../src/conversation/export.ts';
+import { conversationOf } from '../../src/history/conversation.ts';
 import { DAY_MS } from '../../src/history/folders.ts';
 import { listRuns, parseMoment, type RunFilter, summaryOf } from '../../src/history/listing.ts';
 import { expiredRuns, removeRun } from '../../src/history/retention.ts';
-import { type FoundRun, lastRun, readRun } from '../../src/history/stored-run.ts';
+import { type FoundRun, lastRun, readRun, workerOf } from '../../src/history/stored-run.ts';
 import { oneLine } from '../../src/report/printable.ts';
+import { runText } from '../../src/report/run-text.ts';
 import { dollars, seconds, table } from '../../src/report/table.ts';
 import { SwitchError } from '../../src/result/errors.ts';
 import { type Command, type Flag, SETTINGS_FLAGS } from '../command.ts';
@@ -53,28 +57,39 @@ const list: Command<RunFilter & { cwd?: string; project?: boolean; limit?: strin
 };
 
 function describe({ created_at, project_root, task, dir, result }: FoundRun): string {
-  const { data, error } = result;
+  const { data, error, warnings } = result;
+  const worker = data && workerOf(data);
   const facts = table([
-    ['run', data?.run_id ?? ''],
+    ['task', oneLine(task, 200)],
+    ...(worker ? [['agent', `${worker.agent}, ${worker.model}`]] : []),
     ['started', created_at],
     ['project', project_root],
-    ['task', oneLine(task, 200)],
-    ['status', error ? `${error.code}: ${error.message}` : (data?.status ?? '')],
     ['files', dir],
+    ...warnings.map(({ message }) => ['warning', message]),
+    ...(error ? [['error', `${error.code}: ${error.message}`]] : []),
   ]);
-  return `${facts}\n\n${data?.answer ?? ''}`;
+  return paragraphs(facts, runText(result));
 }
 
-const show: Command<{ run?: string; cwd?: string }> = {
+const show: Command<{ run?: string; cwd?: string; format?: string }> = {
   syntax: 'runs show [run]',
   summary: "Print a stored run; by default, this project's last.",
-  flags: { cwd: SETTINGS_FLAGS.cwd as Flag },
-  examples: ['runs show', 'runs show 20270102-181011 --json'],
+  flags: {
+    format: {
+      type: 'string',
+      describe: 'markdown exports the conversation up to this run.',
+      choices: ['text', 'markdown'],
+    },
+    cwd: SETTINGS_FLAGS.cwd as Flag,
+  },
+  examples: ['runs show', 'runs show 20270102-181011 --json', 'runs show --format markdown'],
   async execute(args, invocation) {
     const { home, project } = placeOf(args, invocation);
     const run = args.run === undefined || args.run === 'last' ? lastRun(home, project.root) : readRun(home, args.run);
     if (!run) throw new SwitchError('RUN_NOT_FOUND', `${project.root} has no stored run`, 'see: cli-switch runs list');
-    return { data: run, text: describe(run) };
+    if (args.format !== 'markdown') return { data: run, text: describe(run) };
+    const markdown = conversationMarkdown(conversationOf(home, run));
+    return { data: { ...run, markdown }, text: markdown };
   },
 };
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isRunId, newRunId } from './run-id.ts';
 
 export const RUN_FILE = 'run.json';
+export const PATCH_FILE = 'changes.patch';
 export const DAY_MS = 86_400_000;
 
 export const runsFolder = (home: string): string => join(home, 'runs');

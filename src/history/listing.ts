@@ -4,7 +4,7 @@ import { oneLine } from '../report/printable.ts';
 import { SwitchError } from '../result/errors.ts';
 import { DAY_MS, runIds } from './folders.ts';
 import { startOf } from './run-id.ts';
-import { type Absence, type FoundRun, openRun } from './stored-run.ts';
+import { type Absence, type FoundRun, openRun, workerOf } from './stored-run.ts';
 
 export interface RunFilter {
   since?: string;
@@ -42,24 +42,26 @@ function fits({ status, run }: ListedRun, filter: RunFilter): boolean {
   );
 }
 
+export function listedRun(home: string, id: string): ListedRun {
+  const run = openRun(home, id);
+  return typeof run === 'string'
+    ? { id, status: run, run: null }
+    : { id, status: run.result.data?.status ?? 'failed', run };
+}
+
 /** Newest first; a run is read only when it is reached. */
 export function* listRuns(home: string, filter: RunFilter): Generator<ListedRun> {
   const since = filter.since ? parseMoment(filter.since) : 0;
   for (const id of runIds(home)) {
     if (Date.parse(startOf(id)) < since) return;
-    const run = openRun(home, id);
-    const listed: ListedRun =
-      typeof run === 'string'
-        ? { id, status: run, run: null }
-        : { id, status: run.result.data?.status ?? 'failed', run };
+    const listed = listedRun(home, id);
     if (fits(listed, filter)) yield listed;
   }
 }
 
 export function summaryOf({ id, status, run }: ListedRun) {
   const data = run?.result.data;
-  // After a failover, the one that did the work is not the one in the route.
-  const worker = data?.steps.findLast(({ role }) => role === 'write' || role === 'answer') ?? data?.route;
+  const worker = data && workerOf(data);
   return {
     run_id: id,
     created_at: run?.created_at ?? startOf(id),

@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, mkdirSync, mkdtempSync, readdirSync } from '
 import { join, resolve } from 'node:path';
 import { makePrivateFolder } from '../config/home.ts';
 import { noteCost } from './costs.ts';
-import { attempt, RUN_FILE, replaceFile } from './folders.ts';
+import { attempt, PATCH_FILE, RUN_FILE, replaceFile } from './folders.ts';
 import { claim, release } from './liveness.ts';
 import { type Retention, sweep } from './retention.ts';
 import type { StoredRun } from './stored-run.ts';
@@ -53,7 +53,7 @@ export function openRecord(home: string, runId: string, env: NodeJS.ProcessEnv):
   const record: RunRecord = {
     dir,
     stored: storedDir !== undefined,
-    patchFile: join(dir, 'changes.patch'),
+    patchFile: join(dir, PATCH_FILE),
     appendEvent(line) {
       const text = line.endsWith('\n') ? line : `${line}\n`;
       attempt(() => appendFileSync(join(dir, 'events.jsonl'), text, { mode: 0o600 }));

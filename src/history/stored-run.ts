@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { RunResult } from '../../generated/types.ts';
+import type { RunData, RunResult, Step } from '../../generated/types.ts';
 import { SwitchError } from '../result/errors.ts';
-import { attempt, RUN_FILE, runFolder, runIds } from './folders.ts';
+import { attempt, PATCH_FILE, RUN_FILE, runFolder, runIds } from './folders.ts';
 import { isLive } from './liveness.ts';
 import { isRunId } from './run-id.ts';
 
@@ -17,6 +17,16 @@ export interface StoredRun {
 }
 
 export type FoundRun = StoredRun & { dir: string };
+
+/** The history's own copy, wherever --patch-file put another. */
+export const patchOf = ({ dir }: FoundRun): string => join(dir, PATCH_FILE);
+
+/** Who did the work, which after a failover is not who the route names. */
+export function workerOf({ steps, route }: RunData): Pick<Step, 'agent' | 'model'> {
+  const roles = route.access === 'edit' ? ['write'] : ['answer', 'review'];
+  const own = steps.filter(({ role }) => roles.includes(role));
+  return own.findLast(({ status }) => status === 'succeeded') ?? own[0] ?? route;
+}
 
 /** Why a run's folder gives no result. */
 export type Absence = 'running' | 'interrupted' | 'damaged' | 'newer_format';
@@ -61,10 +71,14 @@ export function readRun(home: string, idOrPrefix: string): FoundRun {
 }
 
 /** The project's newest run that has a result. */
-export function lastRun(home: string, projectRoot: string): FoundRun | null {
+export function lastRun(
+  home: string,
+  projectRoot: string,
+  accepts = (_run: FoundRun): boolean => true,
+): FoundRun | null {
   for (const id of runIds(home)) {
     const run = openRun(home, id);
-    if (typeof run !== 'string' && run.project_root === projectRoot) return run;
+    if (typeof run !== 'string' && run.project_root === projectRoot && accepts(run)) return run;
   }
   return null;
 }

@@ -5,7 +5,7 @@ export const GROUPINGS = ['day', 'agent', 'model', 'capability'] as const;
 const TOKEN_KINDS = ['input_tokens', 'cached_input_tokens', 'cache_write_tokens', 'output_tokens'] as const;
 
 export type Grouping = (typeof GROUPINGS)[number];
-type Spending = Record<Grouping, string> & { runId: string; usage: Step['usage'] };
+export type Spending = Record<Grouping, string> & { runId: string; usage: Step['usage'] };
 
 export interface Totals extends Record<(typeof TOKEN_KINDS)[number], number> {
   runs: number;
@@ -18,7 +18,7 @@ export interface Totals extends Record<(typeof TOKEN_KINDS)[number], number> {
 }
 
 /** By step, since one run can use several agents and models. */
-function spendingOf({ id, run }: ListedRun): Spending[] {
+export function spendingOf({ id, run }: ListedRun): Spending[] {
   const data = run?.result.data;
   if (!data) return [];
   return data.steps.flatMap(({ agent, model, started_at, usage }) => {
@@ -31,7 +31,7 @@ function spendingOf({ id, run }: ListedRun): Spending[] {
 const isUnpriced = ({ usage }: Spending): boolean =>
   !usage || (usage.cost_usd === null && TOKEN_KINDS.some((kind) => usage[kind] > 0));
 
-function totalsOf(steps: Spending[]): Totals {
+export function totalsOf(steps: Spending[]): Totals {
   const sum = (field: (typeof TOKEN_KINDS)[number] | 'cost_usd'): number =>
     steps.reduce((total, { usage }) => total + (usage?.[field] ?? 0), 0);
   const known = steps.some(({ usage }) => typeof usage?.cost_usd === 'number')
@@ -51,9 +51,10 @@ function totalsOf(steps: Spending[]): Totals {
   };
 }
 
-function groupsOf(steps: Spending[], by: Grouping): (Totals & { name: string })[] {
-  const names = [...new Set(steps.map((step) => step[by]))].sort();
-  return names.map((name) => ({ name, ...totalsOf(steps.filter((step) => step[by] === name)) }));
+export function groupsOf(steps: Spending[], by: Grouping): (Totals & { name: string })[] {
+  const groups = new Map<string, Spending[]>(steps.map((step) => [step[by], []]));
+  for (const step of steps) groups.get(step[by])?.push(step);
+  return [...groups.keys()].sort().map((name) => ({ name, ...totalsOf(groups.get(name) ?? []) }));
 }
 
 export function usageOf(runs: Iterable<ListedRun>, groupings: readonly Grouping[]) {

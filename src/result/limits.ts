@@ -10,6 +10,7 @@ export const LIMITS = {
   config: MB,
   schema: MB,
   image: 20 * MB,
+  body: 32 * MB,
   batch: 32 * MB,
   'event line': 64 * MB,
   request: 128 * MB,

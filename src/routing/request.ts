@@ -3,6 +3,7 @@ import type { Capability, RunOptions, Tier } from '../../generated/types.ts';
 import type { Config } from '../config/settings.ts';
 import type { Caps } from '../gateway/meter.ts';
 import { SwitchError } from '../result/errors.ts';
+import type { TaskKind } from './follow-up.ts';
 import type { Agent } from './target.ts';
 
 /** Choices that stand between the flags and the config: a skill's, or an earlier turn's. */
@@ -22,6 +23,8 @@ export interface RouteRequest {
   readOnly?: boolean;
   /** Other runs work from this checkout, so edits go to a workspace of their own. */
   sharesCheckout?: boolean;
+  /** The kind of the turn that this follows up. */
+  before?: TaskKind;
   caps: Caps;
   config: Config;
   agents: Agent[];

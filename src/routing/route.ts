@@ -1,9 +1,9 @@
 import type { Capability, Feature, Route, RunOptions, Warning } from '../../generated/types.ts';
 import { CAPABILITIES } from '../catalog/registry.ts';
 import { SwitchError } from '../result/errors.ts';
-import { classify } from './classify.ts';
 import { planExecution } from './execution.ts';
 import type { Lane } from './failover.ts';
+import { classifyFollowUp } from './follow-up.ts';
 import { firstChoice, type RouteRequest } from './request.ts';
 import { idOf, routeKey } from './target.ts';
 import { chooseTeam, type Team } from './team.ts';
@@ -27,8 +27,9 @@ function chooseCapability({
   options,
   preset,
   readOnly,
+  before,
 }: RouteRequest): Pick<Route, 'capability' | 'confidence' | 'difficulty' | 'reasons'> & { inferred: boolean } {
-  const guess = classify(task);
+  const guess = classifyFollowUp(task, before);
   const reviewFlag = REVIEW_FLAGS.find((flag) => options[flag] !== undefined);
   const given = firstChoice<Capability>(
     [options.capability, '--capability'],
@@ -66,7 +67,7 @@ function chooseCapability({
   return {
     ...guess,
     reasons: guess.reasons.map((reason) => `capability ${guess.capability}: ${reason}`),
-    inferred: true,
+    inferred: !readOnly,
   };
 }
 

@@ -13,12 +13,12 @@ import { type Run, warn } from '../steps/run.ts';
 import { emptyOutcome, type Outcome } from '../workflows/job.ts';
 import type { Ending } from './delivery.ts';
 import { createEventLog, openEventsFile } from './event-log.ts';
-import { carriedPatch, conversationOf, turnOf } from './follow-up.ts';
+import { carriedPatch } from './follow-up.ts';
 import { readImages, readInstructions, readMaterial, topicOf } from './inputs.ts';
 import { obstaclesOf, type Prepared, sandboxWarnings } from './prepare.ts';
 import { plannedData, weakestKeyProtection } from './run-data.ts';
 import { openScratch } from './scratch.ts';
-import { loadSession, storeSession } from './stored-session.ts';
+import { memoryOf, storeSession } from './stored-session.ts';
 import { work } from './work.ts';
 
 /** A signal that aborts, with the reason as a SwitchError, on the caller's word or at the deadline. */
@@ -91,11 +91,10 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
     options,
     typeof host.material === 'function' ? await host.material(signal) : (host.material ?? []),
   );
-  const conversation = earlier ? conversationOf(home, earlier.run) : [];
-  const turns = [...conversation.map(turnOf), ...(host.turns ?? [])];
-  const topic = topicOf(prepared.gist, turns, material);
+  const conversation = earlier?.runs ?? [];
+  const memory = memoryOf(conversation, host.turns ?? []);
+  const topic = topicOf(prepared.gist, memory.turns, material);
   const instructions = redactor.text(await readInstructions(options, settings, topic));
-  const memory = turns.length > 0 ? { turns, session: earlier && loadSession(earlier.run) } : undefined;
 
   const id = newRunId();
   const scratch = openScratch(id, home, env);
@@ -160,7 +159,7 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
         project_root: project.root,
         task: redactor.text(task),
         parent_run_id: earlier?.data.run_id ?? null,
-        session: session && told.length > turns.length ? storeSession(session, record.dir, redactor) : null,
+        session: session && told.length > memory.turns.length ? storeSession(session, record.dir, redactor) : null,
         result,
       },
       config.history,

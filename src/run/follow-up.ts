@@ -1,53 +1,60 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { RunData, RunOptions } from '../../generated/types.ts';
-import type { Settings } from '../config/settings.ts';
-import { type FoundRun, lastRun, openRun, readRun } from '../history/stored-run.ts';
+import type { Place } from '../config/settings.ts';
+import { conversationOf, isUndone } from '../history/conversation.ts';
+import { type FoundRun, lastRun, patchOf, readRun, workerOf } from '../history/stored-run.ts';
 import { SwitchError } from '../result/errors.ts';
 import type { Preset } from '../routing/request.ts';
 import type { Turn } from '../steps/recap.ts';
 
-/** The run that this one follows up. */
+/** The conversation that a run follows up. */
 export interface Earlier {
-  run: FoundRun;
+  /** The oldest first. */
+  runs: FoundRun[];
+  /** Of the last of them. */
   data: RunData;
   preset: Preset;
 }
 
-export function findEarlier(options: RunOptions, { home, project }: Settings): Earlier | null {
-  if (options.continue && options.resume)
-    throw new SwitchError('USAGE', '--continue and --resume cannot be combined', 'use one of them');
-  if (!options.continue && !options.resume) return null;
-  const run = options.resume ? readRun(home, options.resume) : lastRun(home, project.root);
-  const data = run?.result.data;
-  if (!run || !data)
+/** A run of this project to follow up: the one named, or else the last. */
+export function runToFollow({ home, project }: Place, named: string | undefined): FoundRun {
+  const run = named ? readRun(home, named) : lastRun(home, project.root, (each) => !isUndone(each));
+  if (!run)
     throw new SwitchError(
       'RUN_NOT_FOUND',
       `no run of ${project.root} is stored`,
       'run it without --continue, or name a run with --resume',
     );
-  const isolated = data.route.workspace !== 'in_place' && data.route.capability !== 'run_tests';
+  // Its work would be carried into the wrong files. A folder that is gone was moved, or was an earlier job's checkout.
+  if (run.project_root !== project.root && existsSync(run.project_root))
+    throw new SwitchError(
+      'USAGE',
+      `run ${named} belongs to another project`,
+      `follow it up there, or add --cwd ${run.project_root}`,
+    );
+  return run;
+}
+
+export function findEarlier(options: RunOptions, place: Place): Earlier | null {
+  if (options.continue && options.resume)
+    throw new SwitchError('USAGE', '--continue and --resume cannot be combined', 'use one of them');
+  if (!options.continue && !options.resume) return null;
+  const run = runToFollow(place, options.resume);
+  const { data } = run.result;
+  if (!data) throw new SwitchError('RUN_NOT_FOUND', 'that run never started', 'see: cli-switch runs list');
+  const runs = conversationOf(place.home, run);
+  // run_tests is always isolated, which says nothing of where the conversation works.
+  const workspace = runs.findLast(({ result }) => result.data?.route.capability !== 'run_tests')?.result.data?.route
+    .workspace;
   return {
-    run,
+    runs,
     data,
     preset: {
       source: 'the run that this follows up',
-      agent: run.session?.agent ?? data.route.agent,
-      execution: isolated ? [data.route.workspace] : undefined,
+      agent: run.session?.agent ?? workerOf(data).agent ?? undefined,
+      execution: workspace && workspace !== 'in_place' ? [workspace] : undefined,
     },
   };
-}
-
-/** A conversation's runs, the oldest first. Retention may have taken its start. */
-export function conversationOf(home: string, last: FoundRun): FoundRun[] {
-  const runs = [last];
-  for (let id = last.parent_run_id; id; ) {
-    const parent = openRun(home, id);
-    if (typeof parent === 'string') break;
-    runs.unshift(parent);
-    id = parent.parent_run_id;
-  }
-  return runs;
 }
 
 export function turnOf({ task, result: { data, error } }: FoundRun): Turn {
@@ -63,10 +70,11 @@ export function turnOf({ task, result: { data, error } }: FoundRun): Turn {
 
 /** The patch that holds a conversation's isolated work so far. Each such patch includes the ones before it. */
 export function carriedPatch(runs: FoundRun[]): { file: string; runId: string } | null {
-  // A run that took no step may not have got as far as taking the work over.
-  const run = runs.findLast(({ result }) => result.data?.changes && result.data.steps.length > 0);
-  const changes = run?.result.data?.changes;
-  if (!run || !changes?.patch_file || changes.delivery === 'applied' || changes.delivery === 'rolled_back') return null;
-  const file = join(run.dir, 'changes.patch');
-  return existsSync(file) ? { file, runId: run.result.data?.run_id ?? '' } : null;
+  // A run that took no step may not have got as far as taking the work over, and one rolled back gave it up again.
+  const run = runs.findLast(
+    ({ result: { data } }) => data?.changes && data.changes.delivery !== 'rolled_back' && data.steps.length > 0,
+  );
+  const data = run?.result.data;
+  if (!run || !data?.changes?.patch_file || data.changes.delivery === 'applied') return null;
+  return { file: patchOf(run), runId: data.run_id ?? '' };
 }

@@ -4,6 +4,7 @@ import type { Settings } from '../config/settings.ts';
 import { Meter } from '../gateway/meter.ts';
 import { SwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
+import { kindAfter } from '../routing/follow-up.ts';
 import { type Plan, planRoute } from '../routing/route.ts';
 import { nestingDepth } from '../sandbox/child-env.ts';
 import { SANDBOX_HINT, type Sandbox } from '../sandbox/detect.ts';
@@ -81,6 +82,7 @@ export async function prepare(request: RunRequest, redactor: Redactor, loaded?: 
     preset: skill?.preset ?? earlier?.preset,
     readOnly: host.read_only,
     sharesCheckout: host.shared?.checkout,
+    before: kindAfter((host.turns ?? []).map(({ request }) => request)) ?? earlier?.data.route,
     caps: meter.caps,
     config,
     agents,

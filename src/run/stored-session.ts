@@ -1,22 +1,31 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../history/folders.ts';
 import type { FoundRun } from '../history/stored-run.ts';
 import type { Redactor } from '../result/redaction.ts';
 import { writeHomeFiles } from '../sandbox/private-home.ts';
 import type { Session } from '../steps/agent-step.ts';
+import type { Turn } from '../steps/recap.ts';
+import type { Memory } from '../steps/thread.ts';
 import { readTranscript } from '../steps/transcript.ts';
+import { turnOf } from './follow-up.ts';
 
 const TRANSCRIPT_DIR = 'transcript';
 const REPORTED_FILE = 'reported-usage.json';
 
-export function loadSession({ session, dir }: FoundRun): Session | null {
-  if (!session || !existsSync(join(dir, REPORTED_FILE))) return null;
-  return {
-    ...session,
-    transcript: readTranscript(join(dir, TRANSCRIPT_DIR), ['']),
-    reported: JSON.parse(readFileSync(join(dir, REPORTED_FILE), 'utf8')),
-  };
+/** Null when its files are gone or damaged: a recap will do. */
+function loadSession({ session, dir }: FoundRun): Session | null {
+  const transcript = attempt(() => readTranscript(join(dir, TRANSCRIPT_DIR), [''])) ?? {};
+  const reported = attempt(() => JSON.parse(readFileSync(join(dir, REPORTED_FILE), 'utf8')));
+  return session && reported && Object.keys(transcript).length > 0 ? { ...session, transcript, reported } : null;
+}
+
+/** The conversation's turns, and its newest session: a turn that was cut off has none, and must not cost the earlier one. */
+export function memoryOf(runs: FoundRun[], unstored: Turn[]): Memory {
+  const at = runs.findLastIndex(({ session }) => session);
+  const holder = runs[at];
+  return { turns: [...runs.map(turnOf), ...unstored], session: holder ? loadSession(holder) : null, heard: at + 1 };
 }
 
 /** Returns what the run's record needs to find it again; null when a follow-up must do with a recap. */

@@ -13,35 +13,48 @@ export interface Turn {
 const RECENT_TURNS = 3;
 const RECENT_CHARACTERS = 200_000;
 const OLDER_CHARACTERS = 60_000;
+const SUMMARY_CHARACTERS = 6000;
 const MOST_ACTIONS = 40;
 // Lines with a path, inline code, a shell prompt or an error: what a paraphrase would get wrong.
 const EXACT_DETAIL = /\w\/\w|\w\.[a-z]{1,4}\b|`|^\s*[$>] |error|exception|failed|panic/i;
 
+const clipped = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
+
 function summarise(text: string): string {
-  const [first = '', ...rest] = text.split('\n').filter((line) => line.trim());
-  const clauses = [first, ...rest].flatMap((line) => line.split(/(?<=[.!?])\s+/));
-  const kept = clauses
-    .filter((clause, at) => at === 0 || EXACT_DETAIL.test(clause))
-    .map((clause) => clause.slice(0, 500));
-  return kept.slice(0, 30).join('\n');
+  // Every line of a code block is a detail.
+  const clauses = text.split(/^ *```.*$/m).flatMap((part, at) =>
+    part
+      .split(at % 2 === 1 ? '\n' : /\n|(?<=[.!?])\s+/)
+      .filter((clause) => clause.trim())
+      .map((clause) => ({ clause, exact: at % 2 === 1 || EXACT_DETAIL.test(clause) })),
+  );
+  const kept = clauses.filter(({ exact }, at) => at === 0 || exact).map(({ clause }) => clipped(clause, 500));
+  return clipped(kept.join('\n'), SUMMARY_CHARACTERS);
 }
 
-const tell = ({ request, answer, facts = [] }: Turn, shorten: (text: string) => string): string =>
-  paragraphs(`Request:\n${fenced(shorten(request))}`, `Answer:\n${fenced(shorten(answer))}`, facts.join('\n'));
+function tell({ request, answer, facts = [] }: Turn, shorten: (text: string) => string): string {
+  const observed = clipped(facts.join('\n'), SUMMARY_CHARACTERS);
+  return paragraphs(`Request:\n${fenced(shorten(request))}`, answer && `Answer:\n${fenced(shorten(answer))}`, observed);
+}
 
-/** For an agent that did not take part: recent turns word for word, older ones cut to their first sentence and exact details. */
-export function recapTurns(turns: Turn[]): string {
+/** The turns after the first `heard`: recent ones word for word, older ones cut to their first sentence and exact details. */
+export function recapTurns(turns: Turn[], heard: number): string {
   const told: string[] = [];
   let [recent, older] = [0, 0];
-  for (const [at, turn] of [...turns.entries()].reverse()) {
-    recent += turn.request.length + turn.answer.length;
-    const whole = told.length === 0 || (told.length < RECENT_TURNS && recent <= RECENT_CHARACTERS);
+  for (const [at, turn] of [...turns.entries()].slice(heard).reverse()) {
+    const length = turn.request.length + turn.answer.length;
+    const whole = told.length < RECENT_TURNS && recent + length <= RECENT_CHARACTERS;
     const text = `## Turn ${at + 1}${whole ? '' : ' (summarised)'}\n\n${tell(turn, whole ? (text) => text : summarise)}`;
-    if (!whole) older += text.length;
-    if (older > OLDER_CHARACTERS) break;
+    if (whole) recent += length;
+    else older += text.length;
+    if (older > OLDER_CHARACTERS) {
+      told.unshift(`Turns up to ${at + 1} are left out.`);
+      break;
+    }
     told.unshift(text);
   }
-  return told.length === 0 ? '' : paragraphs('# The conversation so far', ...told, '# Now');
+  const heading = heard > 0 ? '# The conversation since your last answer' : '# The conversation so far';
+  return told.length === 0 ? '' : paragraphs(heading, ...told, '# Now');
 }
 
 export function describeActivity(activity: Activity): string | null {

@@ -12,6 +12,8 @@ import type { Site } from './site.ts';
 export interface Memory {
   turns: Turn[];
   session: Session | null;
+  /** How many of the turns, from the first, the session took part in. */
+  heard: number;
 }
 
 export interface ThreadOptions {
@@ -39,7 +41,7 @@ export class Thread {
     this.#run = run;
     this.#site = site;
     this.#options = options;
-    this.memory = { turns: [...(options.memory?.turns ?? [])], session: options.memory?.session ?? null };
+    this.memory = { session: null, heard: 0, ...options.memory, turns: [...(options.memory?.turns ?? [])] };
     this.target = [target, ...fallbacks].find((each) => !run.health.isResting(routeKey(each))) ?? target;
     if (this.target !== target)
       warn(run, 'ROUTE_SKIPPED', `${routeKey(target)} keeps failing, so ${routeKey(this.target)} was used`);
@@ -73,7 +75,7 @@ export class Thread {
       try {
         const reply = await this.#attempt(paragraphs(request, interruptions), { role, round, access }, actions);
         run.health.succeeded(routeKey(target));
-        this.memory.turns.push({ request, answer: reply.answer });
+        this.memory.heard = this.memory.turns.push({ request, answer: reply.answer });
         this.memory.session = reply.session;
         this.denied.push(...reply.denied);
         return reply.answer;
@@ -106,7 +108,7 @@ export class Thread {
     actions: string[],
   ): Promise<Reply> {
     const { briefing, candidate } = this.#options;
-    const { turns, session: last } = this.memory;
+    const { turns, session: last, heard } = this.memory;
     const session = last?.agent === idOf(this.target) ? last : null;
     return runAgent(
       this.#run,
@@ -114,7 +116,7 @@ export class Thread {
       { ...label, candidate },
       {
         target: this.target,
-        prompt: paragraphs(!session && recapTurns(turns), request),
+        prompt: paragraphs(recapTurns(turns, session ? heard : 0), request),
         briefing,
         access,
         session,

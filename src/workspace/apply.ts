@@ -19,6 +19,7 @@ export async function applyToProject(
   project: Project,
   patchFile: string,
   env: NodeJS.ProcessEnv,
+  { reverse = false } = {},
 ): Promise<ChangedFile[]> {
   const settings = await readSettings(project, env);
   return withScratchDir(env, (scratchDir) => {
@@ -28,7 +29,7 @@ export async function applyToProject(
     );
     return applyWhole(
       resolve(project.cwd, patchFile),
-      stores.map((store) => ({ store, flags: [] })),
+      stores.map((store) => ({ store, flags: reverse ? ['--reverse'] : [] })),
     );
   });
 }
