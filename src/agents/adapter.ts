@@ -90,6 +90,8 @@ export interface OutputReader {
 export interface Adapter {
   launch(request: LaunchRequest): Launch;
   createReader(): OutputReader;
+  /** For an agent that resumes with the instructions in its transcript: one file of it, with these in their place. */
+  reinstruct?(transcript: string, instructions: string): string;
   /** Folders under HOME that a resumed conversation needs. */
   transcriptDirs: string[];
 }

@@ -15,6 +15,8 @@ const FEATURES_OFF = [
   'image_generation',
 ];
 
+const INSTRUCTIONS_HEADING = '# Instructions for this job\n\n';
+
 function launch(request: LaunchRequest): Launch {
   const { access, sandboxed, endpoint, home, effort, instructions, sessionId, mcpServers } = request;
   // Its own sandbox cannot nest inside ours, nor start in most containers.
@@ -28,7 +30,7 @@ function launch(request: LaunchRequest): Launch {
     allow_login_shell: false,
     web_search: request.web ? 'live' : 'disabled',
     project_doc_max_bytes: 0,
-    developer_instructions: instructions || undefined,
+    developer_instructions: instructions ? INSTRUCTIONS_HEADING + instructions : undefined,
     ...(endpoint && {
       model_provider: 'relay',
       model_providers: {
@@ -58,6 +60,8 @@ function launch(request: LaunchRequest): Launch {
       'exec',
       '--json',
       '--skip-git-repo-check',
+      // A resumed session would go back to the folder that it began in.
+      `--cd=${request.cwd}`,
       ...request.extraArgs,
       ...(sessionId ? ['resume', sessionId] : []),
       ...request.images.map(({ path }) => `--image=${path}`),
@@ -151,4 +155,21 @@ function createReader(): OutputReader {
   };
 }
 
-export const codex: Adapter = { launch, createReader, transcriptDirs: ['.codex/sessions'] };
+/** Codex ignores `developer_instructions` when it resumes, so a turn that may edit would still be told that it may not. */
+function reinstruct(transcript: string, instructions: string): string {
+  const revise = (line: string): string => {
+    const record = line.includes(INSTRUCTIONS_HEADING.trim()) ? parseForeignJson(line) : null;
+    if (!record) return line;
+    // A compacted history holds its messages deeper down.
+    return JSON.stringify(record, (_, value: ForeignJson) => {
+      if (value?.role !== 'developer' || !Array.isArray(value.content)) return value;
+      const content = value.content.map((part: ForeignJson) =>
+        part?.text?.startsWith?.(INSTRUCTIONS_HEADING) ? { ...part, text: INSTRUCTIONS_HEADING + instructions } : part,
+      );
+      return { ...value, content };
+    });
+  };
+  return transcript.split('\n').map(revise).join('\n');
+}
+
+export const codex: Adapter = { launch, createReader, reinstruct, transcriptDirs: ['.codex/sessions'] };

@@ -8,10 +8,10 @@ import { addTokens, NO_USAGE, type Tokens } from '../result/usage.ts';
 import { SANDBOX_HINT } from '../sandbox/detect.ts';
 import { createPrivateHome, writeHomeFiles } from '../sandbox/private-home.ts';
 import { connect } from './connection.ts';
-import { type LaunchOrder, planLaunch } from './launch.ts';
+import { instructionsOf, type LaunchOrder, planLaunch } from './launch.ts';
 import { type ActiveStep, type Run, runStep, type StepLabel, warn } from './run.ts';
 import type { Site } from './site.ts';
-import { readTranscript, type Transcript } from './transcript.ts';
+import { readTranscript, reinstructed, type Transcript } from './transcript.ts';
 import { requireSuccess } from './verdict.ts';
 import { watchAgent } from './watch-agent.ts';
 
@@ -86,7 +86,8 @@ export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn
         { ...turn, images, sessionId: session?.id ?? null },
         connection,
       );
-      writeHomeFiles(home.home, { ...session?.transcript, ...launch.files });
+      const transcript = session && reinstructed(session.transcript, adapter, instructionsOf(run, turn.briefing));
+      writeHomeFiles(home.home, { ...transcript, ...launch.files });
       if (launch.sandboxProbe)
         await requireOwnSandbox(run, step, { ...program, args: launch.sandboxProbe }, definition.name);
       const onActivity = (activity: Activity): void => {

@@ -12,6 +12,9 @@ import { placeProgram, type Site, type Surroundings } from './site.ts';
 
 export type LaunchContext = Surroundings & Pick<Run, 'plan' | 'instructions' | 'web'>;
 
+export const instructionsOf = (context: LaunchContext, briefing: string): string =>
+  paragraphs(briefing, context.instructions);
+
 export interface LaunchOrder {
   target: Target;
   prompt: string;
@@ -38,7 +41,7 @@ export async function planLaunch(
     access: order.access,
     sessionId: order.sessionId,
     images: order.images,
-    instructions: paragraphs(briefing, context.instructions),
+    instructions: instructionsOf(context, briefing),
     model: target.model,
     effort: context.plan.route.effort,
     sandboxed: context.sandbox.kind !== 'none',

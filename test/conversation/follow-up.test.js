@@ -23,6 +23,7 @@ describe.each(BOTH_AGENTS)('%s', (agent) => {
     expect(lastRequest(user).text).not.toContain(RECAP);
     // The first turn was told that it may not edit.
     expect(lastRequest(user).text).toContain('Edit the files in the working directory');
+    expect(lastRequest(user).text).not.toContain('with read-only access');
     expect(user.read('parse.js')).toContain('checked');
     expect(data).toMatchObject({
       conversation_id: first.data.run_id,
