@@ -43,15 +43,16 @@ export class Terminal {
       prompt: label,
       history: [...history],
       historySize: history.length + 1,
-      completer: (line: string) => [complete?.(line) ?? [], line],
+      // A pasted tab is text.
+      completer: (line: string) => [pasting ? [`${line}\t`] : (complete?.(line) ?? []), line],
       signal: this.#signal,
     });
     const message = await new Promise<string | null>((resolve) => {
-      const giveUp = (outcome: '' | null): void => {
-        this.#output.write('\n');
-        resolve(outcome);
-      };
-      editor.on('close', () => giveUp(null)).on('SIGINT', () => giveUp(''));
+      editor.on('close', () => resolve(null));
+      editor.on('SIGINT', () => {
+        this.#output.write('^C\n');
+        resolve('');
+      });
       editor.on('line', (line) => {
         const continued = !pasting && line.endsWith('\\');
         lines.push(continued ? line.slice(0, -1) : line);
@@ -66,7 +67,8 @@ export class Terminal {
       editor.write(this.#typedAhead);
       this.#typedAhead = '';
     });
-    editor.removeAllListeners('close').close();
+    editor.close();
+    if (message === null) this.#output.write('\n');
     this.#input.off('keypress', watchPaste);
     return message;
   }
