@@ -1,5 +1,5 @@
 import type { Flag } from './command.ts';
-import { OPTION_FLAGS } from './run-flags.ts';
+import { optionFlags } from './run-flags.ts';
 
 const NAMES = [
   ...['agent', 'tier', 'model', 'effort', 'capability', 'strategy', 'execution', 'mode', 'reviewer', 'agents'],
@@ -8,6 +8,4 @@ const NAMES = [
 ];
 
 /** The flags of `run` that can hold for every run of a server. */
-export const STANDING_FLAGS: Record<string, Flag> = Object.fromEntries(
-  Object.entries(OPTION_FLAGS).filter(([name]) => NAMES.includes(name)),
-);
+export const STANDING_FLAGS: Record<string, Flag> = optionFlags(...NAMES);

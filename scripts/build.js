@@ -41,6 +41,7 @@ const bundles = await Promise.all([
   build({
     bundle: true,
     minify: true,
+    metafile: true,
     entryPoints: ['src/servers/http/page/main.ts', 'src/servers/http/page/style.css'],
     outdir: 'dist/page',
   }),

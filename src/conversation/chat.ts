@@ -3,7 +3,7 @@ import type { RunOptions } from '../../generated/types.ts';
 import { type Caller, settingsFor } from '../config/settings.ts';
 import { RouteHealth } from '../gateway/route-health.ts';
 import { printable } from '../report/printable.ts';
-import { SwitchError, toSwitchError } from '../result/errors.ts';
+import { throwable, toSwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
 import { NO_USAGE } from '../result/usage.ts';
 import type { Chat } from './chat-state.ts';
@@ -63,7 +63,7 @@ export async function openChat(given: RunOptions, surroundings: Surroundings): P
   redactor.add(secrets);
   const planned = await planWith({ options: { ...options, continue: goesOn }, host, head: named });
   const [obstacle] = planned?.missing ?? [];
-  if (obstacle) throw new SwitchError(obstacle.code, obstacle.message, obstacle.hint);
+  if (obstacle) throw throwable(obstacle);
   const agents = planned?.preview?.agents.filter(({ usable }) => usable).map(({ agent }) => agent) ?? [];
   const terminal = new Terminal(input, output, signal);
   const say = speaker(surroundings);

@@ -4,7 +4,7 @@ import { listRuns, summaryOf } from '../history/listing.ts';
 import { patchOf } from '../history/stored-run.ts';
 import { oneLine } from '../report/printable.ts';
 import { dollars, table } from '../report/table.ts';
-import { SwitchError } from '../result/errors.ts';
+import { SwitchError, throwable } from '../result/errors.ts';
 import { suggest } from '../result/suggestion.ts';
 import { addUsage, NO_USAGE, totalTokens } from '../result/usage.ts';
 import { TIERS } from '../result/vocabulary.ts';
@@ -26,7 +26,7 @@ const DIFF_LINES = 2000;
 /** Checks a choice by planning with it, so that it is refused now and in a run's own words. */
 export async function planWith(chat: Pick<Chat, 'options' | 'host' | 'head'>) {
   const { data, error } = await plan(requestFor(chat, 'explain this project'));
-  if (error) throw new SwitchError(error.code, error.message, error.hint);
+  if (error) throw throwable(error);
   return data;
 }
 
@@ -39,7 +39,7 @@ const pin = (name: 'agent' | 'model' | 'tier', choices: (chat: Chat) => readonly
       // A pinned model would outrank the new tier, and may not suit the new agent.
       const options = { ...chat.options, model: undefined, [name]: /^auto$/i.test(value) ? undefined : value };
       const [obstacle] = (await planWith({ ...chat, options }))?.missing ?? [];
-      if (obstacle) throw new SwitchError(obstacle.code, obstacle.message, obstacle.hint);
+      if (obstacle) throw throwable(obstacle);
       if (name !== 'model' && chat.options.model) chat.say('model: auto');
       chat.options = options;
     }

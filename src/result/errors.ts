@@ -61,6 +61,9 @@ export function toSwitchError(thrown: unknown): SwitchError {
   return new SwitchError('INTERNAL', message, hint);
 }
 
+/** A result's error, to be thrown on. */
+export const throwable = ({ code, message, hint }: ResultError): SwitchError => new SwitchError(code, message, hint);
+
 export function toResultError(thrown: unknown): ResultError {
   const { code, message, hint } = toSwitchError(thrown);
   return { code, message, hint, retryable: EXIT_CODES[code] === 75 };

@@ -106,6 +106,18 @@ describe.skipIf(!HAS_TMUX)('chat, in tmux', () => {
     expect(await chat.enter('/diff')).toContain('+half');
   });
 
+  test('closing the terminal during a turn saves its work', async () => {
+    const user = await machine({ script: [{ shell: 'echo half > a.js' }, { hang: true }] });
+    const chat = await openChat(user, '--agent', 'claude', '--execution', 'patch-only');
+    chat.type('add a.js\r');
+    await eventually(() => user.relay.requests.length).toBe(2);
+    chat.tmux('respawn-pane', '-k', 'cat');
+    await eventually(async () => (await user.cli(['runs', 'show', '--json'])).data?.result).toMatchObject({
+      error: { code: 'CANCELLED' },
+      data: { changes: { files: [{ path: 'a.js' }] } },
+    });
+  });
+
   test('a read-only turn that needs edits is run again when the user agrees', async () => {
     const user = await machine({ script: ['NEEDS_EDIT: a.js', { shell: 'echo one > a.js' }, 'Done.'] });
     const chat = await openChat(user, '--agent', 'claude');

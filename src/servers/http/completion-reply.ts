@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import type { RunData, RunEvent, RunResult, Usage } from '../../../generated/types.ts';
 import { answerText } from '../../report/run-text.ts';
 import { describeToolUse } from '../../report/tool-use.ts';
@@ -64,7 +65,7 @@ function streamedReply(response: ServerResponse, { model, streamUsage }: Complet
     response.write(text);
   }
   const keepAlive = setInterval(() => write(': working\n\n'), KEEP_ALIVE_MS).unref();
-  response.once('close', () => clearInterval(keepAlive));
+  finished(response, () => clearInterval(keepAlive));
   const think = (text: string): void => write(eventOf(chunk({ reasoning_content: `${text}\n` })));
   // A message is a note on the work when more work follows it; the last one is the answer.
   let note = '';

@@ -1,6 +1,6 @@
 import type { RunOptions } from '../../../generated/types.ts';
 import { agentId } from '../../config/config-file.ts';
-import { SwitchError } from '../../result/errors.ts';
+import { throwable } from '../../result/errors.ts';
 import { findName, TIERS } from '../../result/vocabulary.ts';
 import { plan } from '../../run/entry.ts';
 import { ApiError } from './api-error.ts';
@@ -12,7 +12,7 @@ type Pins = Pick<RunOptions, 'agent' | 'tier'>;
 export async function usableAgents({ base }: Pick<Service, 'base'>): Promise<string[]> {
   const { data, error } = await plan({ ...base, task: 'explain this project' });
   const problem = error ?? data?.missing?.[0];
-  if (problem) throw new SwitchError(problem.code, problem.message, problem.hint);
+  if (problem) throw throwable(problem);
   return data?.preview?.agents.filter(({ usable }) => usable).map(({ agent }) => agent) ?? [];
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { RunOptions } from '../../../generated/types.ts';
 import { type Caller, settingsFor } from '../../config/settings.ts';
 import { RouteHealth } from '../../gateway/route-health.ts';
-import { SwitchError } from '../../result/errors.ts';
+import { SwitchError, throwable } from '../../result/errors.ts';
 import type { Redactor } from '../../result/redaction.ts';
 import { plan } from '../../run/entry.ts';
 import { listen } from './server.ts';
@@ -51,7 +51,7 @@ export async function startServer(
   redactor.add(secrets);
   const base = { ...options, env, base_dir: cwd, read_only: !edits, shared: { health: new RouteHealth() } };
   const { data, error } = await plan({ ...base, task: edits ? 'add a feature' : 'explain this project' });
-  if (error) throw new SwitchError(error.code, error.message, error.hint);
+  if (error) throw throwable(error);
   // The page is of use without an agent or a key.
   for (const { message, hint } of data?.missing ?? []) note(`warning: ${message}; ${hint}`);
   const url = await listen({ home, project, base, redactor, log: note }, port, token, signal);
