@@ -75,3 +75,13 @@ test('a weak token, a bad port or a taken one stops the start', async () => {
   expect(await problem(['--port', '70000'])).toContain('--port');
   expect(await problem(['--port', port])).toContain('EADDRINUSE');
 });
+
+test('a seventeenth request waits its turn, and unfinished ones do not keep the server from stopping', async () => {
+  const server = await serve(await machine());
+  const headers = { authorization: `Bearer ${server.token}`, expect: '100-continue' };
+  const begin = () => request(server.origin + COMPLETIONS, { method: 'POST', headers }).on('error', () => {});
+  await Promise.all(Array.from({ length: 16 }, () => once(begin(), 'continue')));
+  expect(await call(server, COMPLETIONS, { body: '{}' })).toMatchObject({ status: 429, code: 'too_many_runs' });
+  server.child.kill('SIGTERM');
+  expect((await server.done).code).toBe(0);
+});
