@@ -2,7 +2,7 @@ import parse from 'yargs-parser';
 import { SwitchError } from '../src/result/errors.ts';
 import { nearest, suggest } from '../src/result/suggestion.ts';
 import { findName } from '../src/result/vocabulary.ts';
-import { wordsOf } from './catalog.ts';
+import { flagsOf, positionalsOf, spellingOf, wordsOf } from './catalog.ts';
 import type { Command, Flag } from './command.ts';
 
 const LOOKS_LIKE_FLAG = /^--?[a-z][\w-]*(=|$)/i;
@@ -22,8 +22,8 @@ function readFlag(name: string, flag: Flag, given: unknown, help: string): unkno
 
 function readPositionals(command: Command, words: string[], help: string): Record<string, unknown> {
   const args: Record<string, unknown> = {};
-  for (const [, bracket, name = '', rest] of command.syntax.matchAll(/([<[])(\w+)(\.\.)?/g)) {
-    if (bracket === '<' && words.length === 0)
+  for (const { name, required, rest } of positionalsOf(command)) {
+    if (required && words.length === 0)
       throw new SwitchError('USAGE', `${name} is missing`, `usage: cli-switch ${command.syntax}`);
     args[name] = rest ? words.splice(0) : words.shift();
   }
@@ -31,8 +31,18 @@ function readPositionals(command: Command, words: string[], help: string): Recor
   return args;
 }
 
+/** The parser reads any value but `true` as false, so `--dry-run=yes` would start a run. */
+function refuseValuesOfSwitches(flags: Record<string, Flag>, argv: string[]): void {
+  for (const word of argv) {
+    if (word === '--') return;
+    const [, name = '', value] = /^--([\w-]+)=(.*)$/s.exec(word) ?? [];
+    if (flags[name]?.type === 'boolean' && value !== 'true' && value !== 'false')
+      throw new SwitchError('USAGE', `--${name} takes no value`, `write --${name} or --no-${name}`);
+  }
+}
+
 export function parseArguments(command: Command, argv: string[]): Record<string, unknown> {
-  const flags: Record<string, Flag> = { ...command.flags, json: { type: 'boolean', describe: '' } };
+  const flags = flagsOf(command);
   const names = Object.keys(flags);
   const withValues = names.filter((name) => flags[name]?.type !== 'boolean');
   const help = `see: cli-switch ${wordsOf(command).join(' ')} --help`;
@@ -64,9 +74,15 @@ export function parseArguments(command: Command, argv: string[]): Record<string,
       .filter((name) => !flags[name])
       .map((name) => `--${name}`)[0];
   if (unknown) {
-    const meant = nearest(unknown, names);
-    throw new SwitchError('USAGE', `unknown option ${unknown}`, meant ? `did you mean --${meant}?` : help);
+    const meant = nearest(
+      unknown,
+      Object.entries(flags)
+        .map(([name, flag]) => spellingOf(name, flag))
+        .concat('--help'),
+    );
+    throw new SwitchError('USAGE', `unknown option ${unknown}`, meant ? `did you mean ${meant}?` : help);
   }
+  refuseValuesOfSwitches(flags, argv);
   const args = readPositionals(command, [...words, ...literal].map(String), help);
   for (const [name, flag] of Object.entries(command.flags ?? {})) {
     if (given[name] !== undefined) args[name.replaceAll('-', '_')] = readFlag(name, flag, given[name], help);

@@ -4,9 +4,9 @@ import { onGitHubActions } from '../src/report/workflow-command.ts';
 import { envelope } from '../src/result/envelope.ts';
 import { cancelled, exitCodeOf, SwitchError, toResultError } from '../src/result/errors.ts';
 import { Redactor, secretsInEnvironment } from '../src/result/redaction.ts';
-import { nearest, suggest } from '../src/result/suggestion.ts';
+import { suggest } from '../src/result/suggestion.ts';
 import { parseArguments } from './arguments.ts';
-import { COMMAND_NAMES, loadCommands, wordsOf } from './catalog.ts';
+import { COMMAND_NAMES, loadCommands, unknownCommand, wordsOf } from './catalog.ts';
 import type { Invocation, Printout } from './command.ts';
 import { REPORT_FLAG } from './report-flag.ts';
 
@@ -31,23 +31,13 @@ const invocation: Invocation = {
   note: (line) => void ignoreClosedReader(process.stderr).write(`${logText(redactor.text(line))}\n`),
 };
 
-const helpPage = (help: string): Printout => ({ data: { help }, text: help });
-
 async function dispatch(): Promise<Printout | null> {
   const start = argv.findIndex((word) => word !== '--json' && word !== 'help');
   const [name, ...rest] = start < 0 ? [] : argv.slice(start);
   const wantsHelp = argv[0] === 'help' || ownWords.includes('--help') || ownWords.includes('-h');
   if (name === '--version' || name === '-v') return { data: { version }, text: version };
-  if (name === undefined || (wantsHelp && name.startsWith('-')))
-    return helpPage(await (await import('./help.ts')).overviewHelp());
-  if (!COMMAND_NAMES.includes(name)) {
-    const meant = nearest(name, COMMAND_NAMES);
-    throw new SwitchError(
-      'USAGE',
-      `unknown command "${name}"`,
-      meant ? `did you mean ${meant}?` : 'to run a task: cli-switch run "<task>"; for the commands: cli-switch --help',
-    );
-  }
+  if (name === undefined || (wantsHelp && name.startsWith('-'))) return (await import('./help.ts')).overviewHelp();
+  if (!COMMAND_NAMES.includes(name)) throw await unknownCommand(name, rest);
   const commands = await loadCommands(name);
   const named = commands.find((command) => rest[0] !== undefined && wordsOf(command)[1] === rest[0]);
   const [first] = commands;
@@ -56,7 +46,7 @@ async function dispatch(): Promise<Printout | null> {
   const onlySubcommands = !named && wordsOf(command).length > 1;
   if (wantsHelp) {
     const { commandHelp, listHelp } = await import('./help.ts');
-    return helpPage(await (onlySubcommands ? listHelp(commands) : commandHelp(command)));
+    return onlySubcommands ? listHelp(commands) : commandHelp(command, named ? [] : commands.slice(1));
   }
   if (onlySubcommands && rest[0] && !rest[0].startsWith('-')) {
     throw new SwitchError(

@@ -5,7 +5,7 @@ import { dotted, type Entry } from './tree.ts';
 const MASK = '[redacted]';
 // Only a plain password: masking must not hide a host or a command from someone about to trust it.
 const URL_PASSWORD = /^(\w+:\/\/[\w.%-]*:)[\w.%!*+=~-]+@/;
-const KEY_VARIABLES = ['SWITCH_API_KEY', 'SWITCH_RELAY_API_KEY', 'OPENROUTER_API_KEY'];
+export const KEY_VARIABLES = ['SWITCH_API_KEY', 'SWITCH_RELAY_API_KEY', 'OPENROUTER_API_KEY'];
 const CREDENTIAL_WORD = /auth|key|token|secret|passw|credential|cookie|signature/i;
 
 export const isCredentialHeader = (path: string[]): boolean =>

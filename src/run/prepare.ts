@@ -39,8 +39,7 @@ export interface Prepared {
   warnings: Warning[];
 }
 
-/** `loaded` stands in for the settings that the request would read. */
-export async function prepare(request: RunRequest, redactor: Redactor, loaded?: Settings): Promise<Prepared> {
+export async function prepare(request: RunRequest, redactor: Redactor): Promise<Prepared> {
   const { options: given, host } = readRequest(request);
   const text = readTask(given);
   if (given.input && !given.skill && Object.keys(given.input).length > 0)
@@ -58,7 +57,7 @@ export async function prepare(request: RunRequest, redactor: Redactor, loaded?: 
       'do the task in the calling agent',
     );
   const survey = host.shared?.survey ?? FRESH_SURVEY;
-  const settings = loaded ?? (await survey.settings(given, { cwd: host.base_dir, env: host.env }));
+  const settings = await survey.settings(given, { cwd: host.base_dir, env: host.env });
   const { config, project, env } = settings;
   redactor.add([...settings.secrets, ...gitConfigSecrets(project, env)]);
   const earlier = findEarlier(given, settings);

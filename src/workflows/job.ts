@@ -71,15 +71,17 @@ export function createJob(
   return { ...assignment, run, site, candidate, outcome, commandHome };
 }
 
+export const briefingFor = (capability: Capability, access: Access): string =>
+  prompt(access === 'edit' ? 'edit' : 'read-only', { guidance: CAPABILITIES[capability].guidance });
+
 export function openThread(
   { run, site, candidate, memory }: Job,
   lane: Lane,
   role: Role,
   capability: Capability = run.plan.route.capability,
 ): Thread {
-  const { guidance } = CAPABILITIES[capability];
   const access: Access = role === 'write' ? 'edit' : 'read_only';
-  const briefing = prompt(access === 'edit' ? 'edit' : 'read-only', { guidance });
+  const briefing = briefingFor(capability, access);
   // A reviewer of this run's change comes to it fresh.
   const fresh = role === 'review' && run.plan.route.access === 'edit';
   return new Thread(run, site, { lane, role, access, briefing, candidate, memory: fresh ? undefined : memory });

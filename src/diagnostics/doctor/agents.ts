@@ -1,0 +1,71 @@
+import satisfies from 'semver/functions/satisfies.js';
+import { nativeExecutable } from '../../catalog/installed-agents.ts';
+import type { Config } from '../../config/settings.ts';
+import { OutputTail } from '../../process/output-tail.ts';
+import { supervise } from '../../process/supervise.ts';
+import { oneLine } from '../../report/printable.ts';
+import { messageOf, SwitchError } from '../../result/errors.ts';
+import { type Agent, targetFor } from '../../routing/target.ts';
+import { createPrivateHome } from '../../sandbox/private-home.ts';
+import { placeProgram, type Surroundings } from '../../steps/site.ts';
+import { obstacleTo } from '../standing.ts';
+import { type Check, check, problem } from './check.ts';
+
+export interface Installation {
+  agent: Agent;
+  version: string | null;
+  /** Why it is missing or does not start. */
+  failure: SwitchError | null;
+}
+
+/** Starts the agent as a run would, in the sandbox and a fresh HOME, and only asks for its version. */
+export async function inspectInstallation(
+  agent: Agent,
+  surroundings: Surroundings,
+  { signal, seconds }: { signal: AbortSignal; seconds: number },
+): Promise<Installation> {
+  const { definition, executable } = agent;
+  const { config } = surroundings.settings;
+  if (!executable)
+    return { agent, version: null, failure: obstacleTo(targetFor(agent, 'standard', config), config) ?? null };
+  const { scratchDir, materialDir: folder, redactor } = surroundings;
+  const [stdout, stderr] = [new OutputTail(1000), new OutputTail(300)];
+  const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
+  const program = await placeProgram(
+    surroundings,
+    { root: folder, cwd: folder, workspace: null },
+    { command: nativeExecutable(definition, executable), args: ['--version'], cwd: folder, env: {} },
+    { home: createPrivateHome(scratchDir, folder), writesWorkspace: false },
+  );
+  const ending = await supervise(program, {
+    stdin: '',
+    signal: AbortSignal.any([signal, deadline]),
+    onStdout: stdout.add,
+    onStderr: stderr.add,
+  }).catch(messageOf);
+  signal.throwIfAborted();
+  const said = `${stdout.read(redactor)}\n${stderr.read(redactor)}`;
+  if (ending === 0) return { agent, version: /\d+\.\d+\.\d+/.exec(said)?.[0] ?? null, failure: null };
+  const cause = deadline.aborted ? `no answer in ${seconds} s` : typeof ending === 'string' ? ending : `exit ${ending}`;
+  const failure = new SwitchError(
+    'AGENT_NOT_FOUND',
+    `${executable} --version failed (${cause})${said.trim() && `: ${oneLine(said, 400)}`}`,
+    `install it again${definition.install ? ` with \`${definition.install}\`` : ''}; if it starts by hand, add the folders that it needs to sandbox.read_paths`,
+  );
+  return { agent, version: null, failure };
+}
+
+/** `needed`: its absence is a fault, not a choice. */
+export function checkInstallation({ agent, version, failure }: Installation, config: Config, needed: boolean): Check {
+  const { id, install, tested_versions: tested } = agent.definition;
+  const name = `agent ${id}`;
+  if (failure && !agent.executable && !needed && !config.agents[id]?.path)
+    return { ...check(name, 'skip', 'not installed', install ?? null), code: failure.code };
+  if (failure) return problem(name, failure);
+  const found = `${version ?? 'an unknown version'} at ${agent.executable}`;
+  if (!tested) return check(name, 'ok', `${found}; no version of it is tested`);
+  if (version && satisfies(version, tested)) return check(name, 'ok', found);
+  const pinned = install?.startsWith('npm ') ? `: ${install}@'${tested}'` : '';
+  const fix = `try it with cli-switch doctor --live; if that fails, install a tested version${pinned}`;
+  return check(name, 'warn', `${found}; the tested versions are ${tested}`, fix);
+}

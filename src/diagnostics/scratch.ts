@@ -1,0 +1,32 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { dir as makeFolder } from 'tmp-promise';
+import { messageOf, SwitchError } from '../result/errors.ts';
+import type { Surroundings } from '../steps/site.ts';
+
+export type Scratch = Pick<Surroundings, 'scratchDir' | 'materialDir'>;
+
+/** Folders like a run's, removed afterwards. A run's own would also make a cache in the user's home. */
+export async function withScratch<Value>(
+  env: NodeJS.ProcessEnv,
+  use: (scratch: Scratch) => Promise<Value>,
+): Promise<Value> {
+  const tmpdir = env.TMPDIR || '/tmp';
+  const { path, cleanup } = await makeFolder({ tmpdir, template: 'cli-switch.XXXXXX', unsafeCleanup: true }).catch(
+    (thrown) => {
+      throw new SwitchError(
+        'NOT_READY',
+        `cannot make a folder in ${tmpdir} (${messageOf(thrown).split(',')[0]})`,
+        'set TMPDIR to a folder that you can write',
+      );
+    },
+  );
+  try {
+    const scratchDir = realpathSync(path);
+    const materialDir = join(scratchDir, 'material');
+    mkdirSync(materialDir);
+    return await use({ scratchDir, materialDir });
+  } finally {
+    await cleanup();
+  }
+}
