@@ -17,7 +17,10 @@ test('every command has examples, which use only its own flags', async () => {
     expect(help).toContain(syntax);
     expect(examples, name).not.toEqual([]);
     const used = examples.flatMap((example) => example.replace(/"[^"]*"| -- .*/g, '').match(/(?<= )--[\w-]+/g) ?? []);
-    expect(flags.map((flag) => flag.name), name).toEqual(expect.arrayContaining(used));
+    expect(
+      flags.map((flag) => flag.name),
+      name,
+    ).toEqual(expect.arrayContaining(used));
   }
 });
 

@@ -14,7 +14,9 @@ test('a working machine is ready, with the version of each agent, and nothing is
   const { code, data, check } = await doctor(user);
   expect(code).toBe(0);
   for (const id of BOTH_AGENTS) {
-    expect(data.agents).toContainEqual(expect.objectContaining({ id, usable: true, version: expect.stringMatching(/^\d+\./) }));
+    expect(data.agents).toContainEqual(
+      expect.objectContaining({ id, usable: true, version: expect.stringMatching(/^\d+\./) }),
+    );
     expect(check(`agent ${id}`).status).toBe('ok');
   }
   expect(['node', 'git', 'config', 'project'].map((name) => check(name).status)).toEqual(['ok', 'ok', 'ok', 'ok']);

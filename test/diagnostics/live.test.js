@@ -27,9 +27,14 @@ test('each agent makes one call of its own, without the project in it, and every
   expect([check('live claude-code').status, check('live codex').status]).toEqual(['ok', 'ok']);
   const { requests } = user.relay;
   const ofAgents = requests.filter(({ tools }) => tools.length > 0);
-  expect(ofAgents.map(({ protocol, model }) => `${protocol} ${model}`).sort()).toEqual(['messages small', 'responses small']);
+  expect(ofAgents.map(({ protocol, model }) => `${protocol} ${model}`).sort()).toEqual([
+    'messages small',
+    'responses small',
+  ]);
   expect(requests.filter(({ text }) => text.includes('universe'))).toEqual([]);
-  expect(data.usage.output_tokens).toBe(100 * requests.filter(({ protocol }) => /messages|responses/.test(protocol)).length);
+  expect(data.usage.output_tokens).toBe(
+    100 * requests.filter(({ protocol }) => /messages|responses/.test(protocol)).length,
+  );
   expect([existsSync(join(user.home, '.cli-switch/runs')), user.git('status', '--short')]).toEqual([false, '']);
 });
 
@@ -41,7 +46,8 @@ test('a missing protocol and a mistyped model are found, and the printed fixes m
   expect(check('model small')).toMatchObject({ status: 'fail', code: 'MODEL_NOT_FOUND' });
   expect(check('live claude-code').message).toMatch(/^medium answered/);
   expect(data.agents.filter(({ usable }) => usable).map(({ id }) => id)).toEqual(['claude-code']);
-  for (const { fix } of [check('relay'), check('model small')]) await user.cli(fix.split(': cli-switch ')[1].split(' '));
+  for (const { fix } of [check('relay'), check('model small')])
+    await user.cli(fix.split(': cli-switch ')[1].split(' '));
   expect((await user.run('add a test', ['--tier', 'economy', '--capability', 'explain'])).data.steps).toMatchObject([
     { agent: 'claude-code', model: 'small-2', status: 'succeeded' },
   ]);
@@ -77,7 +83,12 @@ test('an interrupt ends it at once, with one document and no files left', async 
 test("list models --live shows the relay's models, and warns of a tier's that it lacks", async () => {
   const user = await machine({ script: relayWith([], ['small', 'medium', 'other']), config });
   const { data, warnings } = await user.cli(['list', 'models', '--live', '--json']);
-  expect(Object.fromEntries(data.models.map(({ id, listed_by }) => [id, listed_by.length]))).toEqual({ small: 1, medium: 1, large: 0, other: 1 });
+  expect(Object.fromEntries(data.models.map(({ id, listed_by }) => [id, listed_by.length]))).toEqual({
+    small: 1,
+    medium: 1,
+    large: 0,
+    other: 1,
+  });
   expect(warnings).toEqual([{ code: 'MODEL_NOT_LISTED', message: expect.stringContaining('large') }]);
   expect(user.relay.requests).toMatchObject([{ path: '/v1/models', headers: { authorization: `Bearer ${KEY}` } }]);
 });
@@ -94,8 +105,13 @@ test("a vendor's key asks the vendor's address for its list, in the vendor's way
 test('list agents and providers --live show what the relay really speaks', async () => {
   const user = await machine({ script: relayWith(['responses', 'gemini'], ['small']), config });
   const { agents } = (await user.cli(['list', 'agents', '--live', '--json'])).data;
-  expect(Object.fromEntries(agents.map(({ id, usable }) => [id, usable]))).toMatchObject({ 'claude-code': false, codex: true });
-  expect((await user.cli(['list', 'providers', '--live'])).stdout).toContain('accepts the key and speaks responses, gemini');
+  expect(Object.fromEntries(agents.map(({ id, usable }) => [id, usable]))).toMatchObject({
+    'claude-code': false,
+    codex: true,
+  });
+  expect((await user.cli(['list', 'providers', '--live'])).stdout).toContain(
+    'accepts the key and speaks responses, gemini',
+  );
 });
 
 test.each(['models', 'profiles'])('list %s --live fails with the reason when the key is refused', async (kind) => {

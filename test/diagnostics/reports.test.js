@@ -9,8 +9,13 @@ const byId = (list) => Object.fromEntries(list.map((each) => [each.id, each]));
 test('env sorts each variable into passed, set or dropped, and says where settings come from', async () => {
   const config = { sandbox: { pass_env: ['WANTED', 'ABSENT'] }, execution: { setup_env: ['NPM_TOKEN'] } };
   const user = await machine({ script: SILENT, config });
-  const { sources, child } = await dataOf(user, ['env'], { env: { LANG: 'C', WANTED: 'x', NPM_TOKEN: 'x', STRAY: 'x' } });
-  expect(sources).toMatchObject({ 'gateway.api_key': 'SWITCH_API_KEY', 'sandbox.pass_env': join(user.home, '.cli-switch/config.yaml') });
+  const { sources, child } = await dataOf(user, ['env'], {
+    env: { LANG: 'C', WANTED: 'x', NPM_TOKEN: 'x', STRAY: 'x' },
+  });
+  expect(sources).toMatchObject({
+    'gateway.api_key': 'SWITCH_API_KEY',
+    'sandbox.pass_env': join(user.home, '.cli-switch/config.yaml'),
+  });
   expect(child).toMatchObject({
     passed: { LANG: 'C', WANTED: '[redacted]' },
     set: { HOME: '<step>/home' },
@@ -28,17 +33,28 @@ test('auth status tells a used key from an ignored and an empty one, and runs no
     'claude-code': { profile: 'relay', source: 'gateway.api_key_command', key_protection: 'proxied' },
     codex: { profile: 'vendor_key', host: 'api.openai.com' },
   });
-  expect(Object.fromEntries(data.variables.map(({ name, state }) => [name, state]))).toEqual({ SWITCH_API_KEY: 'unused', OPENAI_API_KEY: 'used', OPENROUTER_API_KEY: 'empty' });
+  expect(Object.fromEntries(data.variables.map(({ name, state }) => [name, state]))).toEqual({
+    SWITCH_API_KEY: 'unused',
+    OPENAI_API_KEY: 'used',
+    OPENROUTER_API_KEY: 'empty',
+  });
   expect(existsSync(join(user.home, 'ran'))).toBe(false);
 });
 
 test('capabilities and list models agree with the route of a task', async () => {
-  const config = { gateway: { models: { premium: 'mine' } }, routing: { capability_tier_override: { write_tests: 'premium' } } };
+  const config = {
+    gateway: { models: { premium: 'mine' } },
+    routing: { capability_tier_override: { write_tests: 'premium' } },
+  };
   const user = await machine({ script: SILENT, config });
   const { route } = (await user.plan('write tests for parse.js')).data;
   const { write_tests: row } = byId((await dataOf(user, ['capabilities'])).capabilities);
   expect([row.agent, row.tiers[route.difficulty]]).toEqual([route.agent, 'premium']);
-  expect(byId((await dataOf(user, ['list', 'models'])).models)[route.model].used_by).toContainEqual({ agent: route.agent, tier: 'premium', source: 'gateway.models.premium' });
+  expect(byId((await dataOf(user, ['list', 'models'])).models)[route.model].used_by).toContainEqual({
+    agent: route.agent,
+    tier: 'premium',
+    source: 'gateway.models.premium',
+  });
   expect(user.relay.requests).toEqual([]);
 });
 

@@ -44,7 +44,10 @@ test.each([
   expect(general(seen.words)).toEqual([sandbox.command, ...sandbox.args, command, ...args]);
   expect(general(seen.files)).toEqual(files);
   expect(general(seen.env)).toMatchObject(env);
-  expect(Object.keys(seen.env).filter((name) => !(name in env))).toEqual(['PWD', expect.stringMatching(/^CLI_SWITCH_/)]);
+  expect(Object.keys(seen.env).filter((name) => !(name in env))).toEqual([
+    'PWD',
+    expect.stringMatching(/^CLI_SWITCH_/),
+  ]);
   expect(JSON.stringify(files)).toContain('Use tabs.');
 });
 
@@ -59,7 +62,11 @@ test('a provider or a profile picks the agent and the credential that fit it', a
   const user = await machine({ script: SILENT });
   writeFiles(user.home, { '.claude/.credentials.json': '{"accessToken":"login-token-0123456789"}' });
   const env = { ANTHROPIC_API_KEY: 'made-up-anthropic-1', OPENAI_API_KEY: 'made-up-openai-1' };
-  expect(await dataOf(user, ['resolve', '--provider', 'openai'], { env })).toMatchObject({ profile: 'vendor_key', key_source: 'OPENAI_API_KEY', ready: true });
+  expect(await dataOf(user, ['resolve', '--provider', 'openai'], { env })).toMatchObject({
+    profile: 'vendor_key',
+    key_source: 'OPENAI_API_KEY',
+    ready: true,
+  });
   expect(await dataOf(user, ['resolve', '--profile', 'login'], { env })).toMatchObject({
     agent: 'claude-code',
     key_protection: 'login',

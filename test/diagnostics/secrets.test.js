@@ -15,13 +15,26 @@ const configFor = (url, mode) => ({
   mcp_servers: {
     local: {
       command: 'serve',
-      args: ['postgres://app:zqdb@localhost/db', '-e', 'GH_TOKEN=zqt', '--header', 'X-Api-Key: zqh', '--env=DB_PASSWORD=zqe', '--port=80'],
+      args: [
+        'postgres://app:zqdb@localhost/db',
+        '-e',
+        'GH_TOKEN=zqt',
+        '--header',
+        'X-Api-Key: zqh',
+        '--env=DB_PASSWORD=zqe',
+        '--port=80',
+      ],
       env: { DSN: 'zq\\dsn', FROM_OUTSIDE: '${DATABASE}' },
     },
     remote: { url: `${url}/s/zq0123456789abcdefghij/mcp?k=zqq`, headers: { 'X-Id': 'zqid' } },
   },
 });
-const env = { DATABASE: 'zqdatabase', OTHER: 'zqother', HTTPS_PROXY: 'me:zqproxy@127.0.0.1:1', CLAUDE_CODE_OAUTH_TOKEN: 'zqlogin' };
+const env = {
+  DATABASE: 'zqdatabase',
+  OTHER: 'zqother',
+  HTTPS_PROXY: 'me:zqproxy@127.0.0.1:1',
+  CLAUDE_CODE_OAUTH_TOKEN: 'zqlogin',
+};
 
 test.each([
   ['resolve --agent claude-code --json', 'direct', 'X-Tenant'],
