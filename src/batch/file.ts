@@ -53,13 +53,27 @@ function openJsonLines(text: string, path: string): Source {
 
 async function openYamlTasks(text: string, path: string): Promise<Source> {
   const { yaml, document, read, fail } = await openYaml(text, path, 'USAGE');
+  const lineAt = (offset?: number): number => text.slice(0, offset).split('\n').length;
+  // YAML would cut `task: fix issue #12` short, and the agent would work on what is left.
+  yaml.visit(document, {
+    Pair(_index, { key, value }) {
+      if (!/^task$/i.test(String(key)) || !yaml.isScalar(value)) return;
+      const { type, range } = value;
+      if (type === 'PLAIN' && /^[ \t]+#\S/.test(text.slice(range?.[1], range?.[2])))
+        throw new SwitchError(
+          'USAGE',
+          `${path}:${lineAt(range?.[1])}: the task ends at #, which starts a comment`,
+          'put the task in quotes; or, for a comment, put a space after #',
+        );
+    },
+  });
   if (yaml.isSeq(document.contents)) document.contents = document.createNode({ tasks: document.contents });
   return {
     value: read(shape.schema),
     fail,
     lineOf(index) {
       const node = document.getIn(['tasks', index], true);
-      return yaml.isNode(node) ? text.slice(0, node.range?.[0]).split('\n').length : undefined;
+      return yaml.isNode(node) ? lineAt(node.range?.[0]) : undefined;
     },
   };
 }

@@ -33,7 +33,7 @@ test('YAML and JSON Lines, as people save them, are the same batch', async () =>
   const { data } = await user.preview();
   expect(data.results[0].id).toBe('007');
   for (const text of [
-    '\ufefftasks:\r\n  - ID: 007\r\n    Task: explain parse.js\r\n    tier: Premium\r\n',
+    '\ufefftasks:\r\n  - ID: 007\r\n    Task: explain parse.js # why not\r\n    tier: Premium\r\n',
     '\ufeff\r\n{"id": "007", "task": "explain parse.js", "tier": "premium"}\r\n\r\n',
   ]) {
     user.rewrite(text);
@@ -45,6 +45,7 @@ test.each([
   ['', /tasks is missing/],
   ['- {id: a, task: x}\n- {id: A, task: y}\n', /:2: the id A is already used on line 1/],
   ['- {id: a, task: x}\n- id: b\n  teir: premium\n', /:3: unknown key teir/],
+  ['- id: a\n  task: fix issue #12\n', /:2: the task ends at #/],
   ['- {id: a}\n', /a has nothing to do/],
   ['- {id: ../a, task: x}\n', /id must match/],
   ['- {id: a, task: x, execution: in_place}\n', /edit over each other/],
