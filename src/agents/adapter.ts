@@ -31,6 +31,8 @@ export interface LaunchRequest {
   sandboxed: boolean;
   root: string;
   cwd: string;
+  /** Where the agent starts: `cwd`, or an empty folder when it would obey the repository's config there. */
+  startDir: string;
   /** Empty and private to this step, but for the transcript of a conversation being resumed. */
   home: string;
   /** Holds images and material too large for the prompt; the agent must be able to read it. */
@@ -53,8 +55,6 @@ export interface Launch {
   /** By path under the private HOME. */
   files: Record<string, string>;
   stdin: string;
-  /** When the agent must start somewhere other than the request's `cwd`. */
-  cwd?: string;
   /** Arguments that fail when the agent's own sandbox, which this launch relies on, cannot start. */
   sandboxProbe?: string[];
 }
@@ -85,6 +85,8 @@ export interface OutputReader {
   line(line: string): AgentEvent[];
   /** For an agent that has no final event of its own. */
   end?(exitCode: number | null): AgentEvent[];
+  /** For an agent that does not announce its tools: whether one may be running. */
+  mayBeWorking?(): boolean;
 }
 
 export interface Adapter {
@@ -94,4 +96,23 @@ export interface Adapter {
   reinstruct?(transcript: string, instructions: string): string;
   /** Folders under HOME that a resumed conversation needs. */
   transcriptDirs: string[];
+  /** A conversation can go on in another folder than the one where it began. */
+  resumesAnywhere: boolean;
 }
+
+export const headerLines = ({ headers }: Endpoint): string[] =>
+  Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+
+/** Outside the OS sandbox, a shell could write. */
+export const getsShell = ({ access, sandboxed }: LaunchRequest): boolean => access === 'edit' || sandboxed;
+
+/** The servers in the `mcpServers` file that most agents read. */
+export const mcpConfig = (servers: Record<string, McpServer>): string =>
+  JSON.stringify({
+    mcpServers: Object.fromEntries(
+      Object.entries(servers).map(([name, server]) => [
+        name,
+        server.url ? { type: 'http', ...server } : { type: 'stdio', args: [], ...server },
+      ]),
+    ),
+  });

@@ -1,19 +1,32 @@
 import type { AgentDefinition } from '../catalog/agents.ts';
-import { SwitchError } from '../result/errors.ts';
-import { suggest } from '../result/suggestion.ts';
-import type { Adapter } from './adapter.ts';
+import type { Adapter, OutputReader } from './adapter.ts';
 import { claudeCode } from './claude-code.ts';
 import { codex } from './codex.ts';
+import { declaredLaunch } from './declared-launch.ts';
+import { createJsonReader, createTextReader, withFailurePattern } from './declared-output.ts';
+import { gemini } from './gemini.ts';
+import { opencode } from './opencode.ts';
 
-const ADAPTERS: Record<string, Adapter> = { 'claude-code': claudeCode, codex };
+const ADAPTERS: Record<NonNullable<AgentDefinition['adapter']>, Adapter> = {
+  'claude-code': claudeCode,
+  codex,
+  gemini,
+  opencode,
+};
 
-export function adapterFor({ id, adapter: name = '' }: AgentDefinition): Adapter {
-  const adapter = ADAPTERS[name];
-  if (!adapter)
-    throw new SwitchError(
-      'CONFIG_INVALID',
-      `the agent ${id} names an unknown adapter "${name}"`,
-      suggest(name, Object.keys(ADAPTERS)),
-    );
-  return adapter;
+function createReader({ adapter, output = {} }: AgentDefinition): OutputReader {
+  const format = output.format ?? (output.answer ? 'json' : (adapter ?? 'text'));
+  if (format === 'text') return createTextReader();
+  return format === 'json' ? createJsonReader(output) : ADAPTERS[format].createReader();
+}
+
+/** The agent's built-in adapter, if it has one, with what its files declare on top. */
+export function adapterFor(definition: AgentDefinition): Adapter {
+  const builtIn = definition.adapter && ADAPTERS[definition.adapter];
+  return {
+    launch: (request) => declaredLaunch(definition, request, builtIn?.launch(request)),
+    createReader: () => withFailurePattern(createReader(definition), definition.output?.failure_pattern),
+    transcriptDirs: definition.transcript ?? builtIn?.transcriptDirs ?? [],
+    resumesAnywhere: builtIn?.resumesAnywhere ?? false,
+  };
 }

@@ -1,23 +1,33 @@
 import { messagesTokens } from '../gateway/protocols/messages.ts';
 import { type ForeignJson, parseForeignJson } from '../result/foreign-json.ts';
-import type { Adapter, AgentEvent, Endpoint, Launch, LaunchRequest } from './adapter.ts';
+import {
+  type Adapter,
+  type AgentEvent,
+  type Endpoint,
+  getsShell,
+  headerLines,
+  type Launch,
+  type LaunchRequest,
+  mcpConfig,
+} from './adapter.ts';
 
 const MODEL_VARIABLES = ['HAIKU', 'SONNET', 'OPUS', 'FABLE'].map((alias) => `ANTHROPIC_DEFAULT_${alias}_MODEL`);
 
-function toolsFor({ access, sandboxed, web }: LaunchRequest): string[] {
-  const shell = access === 'edit' || sandboxed;
+function toolsFor(request: LaunchRequest): string[] {
+  const { access, web } = request;
   return [
     'Read',
     'Grep',
     'Glob',
-    ...(shell ? ['Bash'] : []),
+    ...(getsShell(request) ? ['Bash'] : []),
     ...(access === 'edit' ? ['Edit', 'Write'] : []),
     ...(web ? ['WebSearch', 'WebFetch'] : []),
   ];
 }
 
-function endpointEnv({ origin, key, proxied, headers }: Endpoint): Record<string, string> {
-  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+function endpointEnv(endpoint: Endpoint): Record<string, string> {
+  const { origin, key, proxied } = endpoint;
+  const lines = headerLines(endpoint);
   return {
     ANTHROPIC_BASE_URL: origin,
     ...(proxied && { ANTHROPIC_AUTH_TOKEN: key }),
@@ -28,11 +38,9 @@ function endpointEnv({ origin, key, proxied, headers }: Endpoint): Record<string
 function launch(request: LaunchRequest): Launch {
   const { access, endpoint, home, model, effort, sessionId, instructions, images, mcpServers } = request;
   const tools = toolsFor(request);
-  const servers = Object.entries(mcpServers).map(
-    ([name, server]) => [name, { type: server.url ? 'http' : 'stdio', ...server }] as const,
-  );
+  const servers = Object.keys(mcpServers);
   // Unlisted, the file tools stay inside the workspace; listed, they could reach any path.
-  const allowed = [...tools.filter((tool) => /^(Bash|Web)/.test(tool)), ...servers.map(([name]) => `mcp__${name}`)];
+  const allowed = [...tools.filter((tool) => /^(Bash|Web)/.test(tool)), ...servers.map((name) => `mcp__${name}`)];
   const realKey = endpoint && !endpoint.proxied ? endpoint.key : null;
   const content = [
     ...images.map(({ mediaType, base64 }) => ({
@@ -83,7 +91,7 @@ function launch(request: LaunchRequest): Launch {
     },
     files: {
       ...(instructions && { 'instructions.md': instructions }),
-      ...(servers.length > 0 && { 'mcp.json': JSON.stringify({ mcpServers: Object.fromEntries(servers) }) }),
+      ...(servers.length > 0 && { 'mcp.json': mcpConfig(mcpServers) }),
       ...(realKey && { key: realKey }),
     },
     stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,
@@ -132,4 +140,5 @@ export const claudeCode: Adapter = {
   launch,
   createReader: () => ({ line: readLine }),
   transcriptDirs: ['.claude/projects'],
+  resumesAnywhere: true,
 };

@@ -12,6 +12,7 @@ type PromptName =
   | 'changes-requested'
   | 'memory'
   | 'memory-update'
+  | 'started-elsewhere'
   | 'plan';
 
 // After a backslash, the braces are text.

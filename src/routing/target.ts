@@ -55,7 +55,7 @@ function modelFor(agent: Agent, tier: Tier, config: Config): Pick<Target, 'model
   if (shared && (!direct || (vendorOf(shared) ?? direct) === direct))
     return { model: shared, modelSource: `gateway.models.${tier}` };
   const models = credential?.provider.models ?? providerNamed(vendor)?.models ?? providerNamed('openai')?.models;
-  const model = models?.[tier] ?? '';
+  const model = agent.definition.models?.[tier] ?? models?.[tier] ?? '';
   return {
     model: credential ? spell(model, credential.provider) : model,
     modelSource: `the registry, since none is set for ${tier}`,
@@ -68,8 +68,11 @@ export function targetFor(
   config: Config,
   named?: Pick<Target, 'model' | 'modelSource'>,
 ): Target {
-  const offered = credentialOf(agent)?.protocols;
-  const protocol = agent.definition.protocols.find((each) => offered?.includes(each)) ?? null;
+  const credential = credentialOf(agent);
+  const [spoken, offered] = [agent.definition.protocols, credential?.protocols ?? []];
+  // A vendor lists its best protocol first; a relay's list is often only assumed.
+  const preferred = credential?.provider.models ? offered : spoken;
+  const protocol = preferred.find((each) => spoken.includes(each) && offered.includes(each)) ?? null;
   return { agent, tier, protocol, ...(named ?? modelFor(agent, tier, config)) };
 }
 

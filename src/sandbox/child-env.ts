@@ -13,6 +13,8 @@ export const CA_VARIABLES = [
   'CARGO_HTTP_CAINFO',
 ];
 export const DEPTH_VARIABLE = 'CLI_SWITCH_DEPTH';
+/** No skill or agent file may set these: the private HOME and the bound on nesting depend on them. */
+export const RESERVED_VARIABLES = ['HOME', 'TMPDIR', DEPTH_VARIABLE];
 const ALLOWED =
   /^(LANG|LANGUAGE|LC_[A-Z]+|TZ|USER|LOGNAME|CI|(HTTPS?|ALL)_PROXY|(https?|all)_proxy|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|PYENV_VERSION|RBENV_VERSION|RUSTUP_TOOLCHAIN|GOFLAGS|GOTOOLCHAIN|LD_LIBRARY_PATH|PKG_CONFIG_PATH|DEVELOPER_DIR|SDKROOT)$/;
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];

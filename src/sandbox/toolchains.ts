@@ -55,5 +55,11 @@ export function toolchainPaths(folders: string[], env: NodeJS.ProcessEnv): strin
 export function installPaths(executable: string): string[] {
   const real = realpathSync(executable);
   const modules = real.indexOf('/node_modules/');
-  return [executable, real, modules < 0 ? dirname(real) : `${real.slice(0, modules)}/node_modules`];
+  // Shown without its folder, a link would become a plain file, and a script would miss the files beside it.
+  return [
+    dirname(executable),
+    executable,
+    real,
+    modules < 0 ? dirname(real) : `${real.slice(0, modules)}/node_modules`,
+  ];
 }

@@ -5,12 +5,14 @@ import { OutputTail } from '../process/output-tail.ts';
 import { type Program, supervise } from '../process/supervise.ts';
 import { SwitchError } from '../result/errors.ts';
 import { addTokens, NO_USAGE, type Tokens } from '../result/usage.ts';
+import type { Target } from '../routing/target.ts';
 import { SANDBOX_HINT } from '../sandbox/detect.ts';
 import { createPrivateHome, writeHomeFiles } from '../sandbox/private-home.ts';
 import { connect } from './connection.ts';
 import { instructionsOf, type LaunchOrder, planLaunch } from './launch.ts';
 import { type ActiveStep, type Run, runStep, type StepLabel, warn } from './run.ts';
 import type { Site } from './site.ts';
+import { holdsConfigOf, requireNothingStray, startFolder } from './start-folder.ts';
 import { readTranscript, reinstructed, type Transcript } from './transcript.ts';
 import { requireSuccess } from './verdict.ts';
 import { watchAgent } from './watch-agent.ts';
@@ -22,6 +24,16 @@ export interface Session {
   transcript: Transcript;
   /** What the agent had reported by the end of its last turn. */
   reported: Tokens;
+}
+
+// In the transcript of an agent that would go back to working where its conversation began.
+const BEGAN_IN = '.conversation-folder';
+
+/** Whether the agent can take the conversation up itself, or must be told what went before. */
+export function canResume({ agent, transcript }: Session, { agent: { definition } }: Target, site: Site): boolean {
+  if (agent !== definition.id) return false;
+  if (adapterFor(definition).resumesAnywhere) return true;
+  return transcript[BEGAN_IN]?.toString() === site.cwd && !holdsConfigOf(definition, site);
 }
 
 export interface AgentTurn extends Omit<LaunchOrder, 'sessionId' | 'images'> {
@@ -77,6 +89,7 @@ export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn
     const home = createPrivateHome(run.scratchDir, site.root);
     const connection = await connect(run, step, target, credential, { home: home.home, ready });
     const { proxy } = connection;
+    const startDir = startFolder(definition, site, home.home);
     const observation = await (async () => {
       const images = label.round === 0 && label.role !== 'repair' ? run.images : [];
       const { launch, program } = await planLaunch(
@@ -100,7 +113,8 @@ export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn
     step.record.model = proxy?.modelSeen ?? target.model;
     if (!proxy && observation.final) countReportedUsage(run, step, turn, observation.final);
     step.signal.throwIfAborted();
-    const final = requireSuccess(observation, target, credential, proxy, run.redactor);
+    const final = requireSuccess(observation, target, credential, proxy, run);
+    if (startDir !== site.cwd) requireNothingStray(definition, startDir);
     const id = definition.features?.includes('resume') ? observation.sessionId : null;
     return {
       answer: final.text,
@@ -109,7 +123,10 @@ export function runAgent(run: Run, site: Site, label: StepLabel, turn: AgentTurn
         ? {
             agent: definition.id,
             id,
-            transcript: readTranscript(home.home, adapter.transcriptDirs),
+            transcript: {
+              ...readTranscript(home.home, adapter.transcriptDirs),
+              ...(!adapter.resumesAnywhere && { [BEGAN_IN]: Buffer.from(startDir) }),
+            },
             reported: final.tokens ?? NO_USAGE,
           }
         : null,

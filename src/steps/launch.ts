@@ -2,13 +2,14 @@ import type { Access } from '../../generated/types.ts';
 import type { Image, Launch } from '../agents/adapter.ts';
 import { adapterFor } from '../agents/adapters.ts';
 import { nativeExecutable } from '../catalog/installed-agents.ts';
-import { paragraphs } from '../catalog/prompts.ts';
+import { paragraphs, prompt } from '../catalog/prompts.ts';
 import type { Program } from '../process/supervise.ts';
 import type { Target } from '../routing/target.ts';
 import type { PrivateHome } from '../sandbox/private-home.ts';
 import type { Connection } from './connection.ts';
 import type { Run } from './run.ts';
 import { placeProgram, type Site, type Surroundings } from './site.ts';
+import { startFolder } from './start-folder.ts';
 
 export type LaunchContext = Surroundings & Pick<Run, 'plan' | 'instructions' | 'web'>;
 
@@ -36,17 +37,22 @@ export async function planLaunch(
   const { definition, executable } = target.agent;
   if (!executable) throw new Error(`${definition.id} was routed to, but is not installed`);
   const { config } = context.settings;
+  const startDir = startFolder(definition, site, home.home);
   const launch = adapterFor(definition).launch({
     prompt: order.prompt,
     access: order.access,
     sessionId: order.sessionId,
     images: order.images,
-    instructions: instructionsOf(context, briefing),
+    instructions: paragraphs(
+      instructionsOf(context, briefing),
+      startDir !== site.cwd && prompt('started-elsewhere', { cwd: site.cwd }),
+    ),
     model: target.model,
     effort: context.plan.route.effort,
     sandboxed: context.sandbox.kind !== 'none',
     root: site.root,
     cwd: site.cwd,
+    startDir,
     home: home.home,
     materialDir: context.materialDir,
     endpoint,
@@ -59,7 +65,7 @@ export async function planLaunch(
   const bare = {
     command: nativeExecutable(definition, executable),
     args: launch.args,
-    cwd: launch.cwd ?? site.cwd,
+    cwd: startDir,
     env: { ...env, ...launch.env },
   };
   return {

@@ -3,7 +3,7 @@ import { paragraphs } from '../catalog/prompts.ts';
 import { type SwitchError, toSwitchError } from '../result/errors.ts';
 import { type Attempt, isRouteFailure, type Lane, next } from '../routing/failover.ts';
 import { idOf, routeKey, type Target } from '../routing/target.ts';
-import { type Reply, runAgent, type Session } from './agent-step.ts';
+import { canResume, type Reply, runAgent, type Session } from './agent-step.ts';
 import { describeActivity, recapInterruption, recapTurns, type Turn } from './recap.ts';
 import { type Run, warn } from './run.ts';
 import type { Site } from './site.ts';
@@ -109,7 +109,7 @@ export class Thread {
   ): Promise<Reply> {
     const { briefing, candidate } = this.#options;
     const { turns, session: last, heard } = this.memory;
-    const session = last?.agent === idOf(this.target) ? last : null;
+    const session = last && canResume(last, this.target, this.#site) ? last : null;
     return runAgent(
       this.#run,
       this.#site,

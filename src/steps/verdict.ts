@@ -1,10 +1,11 @@
+import { join } from 'node:path';
 import type { Final } from '../agents/adapter.ts';
 import { type Credential, hostOf } from '../gateway/credentials.ts';
 import type { KeyProxy } from '../gateway/proxy.ts';
 import { classifyRelayError, RelayError } from '../gateway/relay-error.ts';
 import { SwitchError } from '../result/errors.ts';
-import type { Redactor } from '../result/redaction.ts';
 import type { Target } from '../routing/target.ts';
+import type { Run } from './run.ts';
 import type { Observation } from './watch-agent.ts';
 
 const RELAY_WORDS =
@@ -32,9 +33,9 @@ export function requireSuccess(
   target: Target,
   credential: Credential,
   proxy: KeyProxy | null,
-  redactor: Redactor,
+  { redactor, settings: { home } }: Pick<Run, 'redactor' | 'settings'>,
 ): Final {
-  const { id, name, file } = target.agent.definition;
+  const { id, name, file, adapter } = target.agent.definition;
   if (proxy?.lastFailure) throw proxy.lastFailure;
   if (final?.ok && proxy?.replies !== 0) return final;
   if (final?.ok)
@@ -53,6 +54,7 @@ export function requireSuccess(
       `${name} ${final ? 'failed' : `ended (exit ${exitCode ?? 'by signal'}) without a final event`}: ${cause}`,
       'run it again, or try another agent with --agent',
     );
-  const hint = `if a new release renamed a flag, correct \`args\` in ${file ?? `~/.cli-switch/agents/${id}.yaml`} (see docs/agents.md), and check agents.${id}.args`;
+  const fix = file && !adapter ? '`args` or `replace_args`' : '`replace_args: { --old: --new }`';
+  const hint = `if a new release renamed a flag, set ${fix} in ${file ?? join(home, 'agents', `${id}.yaml`)} (see docs/agents.md), and check agents.${id}.args`;
   throw new SwitchError('AGENT_FAILED', `${name} did not start (exit ${exitCode ?? 'by signal'}): ${cause}`, hint);
 }

@@ -54,7 +54,8 @@ export async function watchAgent(
   let lastSign = performance.now();
   const silenceTimer = setInterval(
     () => {
-      if (seen.final || runningTools.size > 0 || proxy?.openRequests) lastSign = performance.now();
+      if (seen.final || runningTools.size > 0 || proxy?.openRequests || reader.mayBeWorking?.())
+        lastSign = performance.now();
       if (performance.now() - Math.max(lastSign, proxy?.lastActive ?? 0) < silenceSeconds * 1000) return;
       step.fail(
         new SwitchError(

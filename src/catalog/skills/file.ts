@@ -1,20 +1,16 @@
-import { basename, extname } from 'node:path';
 import shape from '../../../generated/shapes/skill.ts';
 import type { SkillFile } from '../../../generated/types.ts';
-import { DEPTH_VARIABLE } from '../../sandbox/child-env.ts';
+import { RESERVED_VARIABLES } from '../../sandbox/child-env.ts';
 import type { Problem } from '../../validation/conform.ts';
 import { parseYaml } from '../../validation/yaml-file.ts';
 import { placeholdersIn } from '../prompts.ts';
 import { CAPABILITIES } from '../registry.ts';
+import { stemOf } from '../yaml-folders.ts';
 
 /** The input that holds the task's text. */
 export const TASK_INPUT = 'input';
 
 const SKILL_NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_.-]{0,63}$/u;
-// The private HOME and the bound on nesting depend on these.
-const RESERVED_VARIABLES = ['HOME', 'TMPDIR', DEPTH_VARIABLE];
-
-export const stemOf = (path: string): string => basename(path, extname(path));
 
 function problemIn(skill: SkillFile, name: string): Problem | undefined {
   const {

@@ -1,5 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
-import { dirname, join, posix, resolve } from 'node:path';
+import { dirname, posix, resolve } from 'node:path';
 import registry from '../../../generated/registry/skills.ts';
 import type { SkillFile, Warning } from '../../../generated/types.ts';
 import type { Settings } from '../../config/settings.ts';
@@ -8,7 +7,8 @@ import { SwitchError, toSwitchError } from '../../result/errors.ts';
 import { suggest } from '../../result/suggestion.ts';
 import { findName, fold } from '../../result/vocabulary.ts';
 import { readText } from '../../validation/text-file.ts';
-import { parseSkill, stemOf } from './file.ts';
+import { stemOf, textOf, type YamlLocation, yamlFolders } from '../yaml-folders.ts';
+import { parseSkill } from './file.ts';
 import { openParseCache } from './parse-cache.ts';
 
 export interface Skill extends SkillFile {
@@ -26,37 +26,11 @@ interface SkillList {
   problems: Warning[];
 }
 
-interface SkillLocation {
-  source: 'user' | 'project';
-  path: string;
-}
-
 const BUILT_IN = Object.values(registry as Record<string, Skill>).map(
   (skill): Skill => ({ ...skill, source: 'built_in', path: null, trusted: true }),
 );
 const BUILT_IN_NAMES = BUILT_IN.map(({ name }) => name);
 const MOST_NAMES_IN_HINT = 20;
-
-const isSkillFile = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
-
-/** Each folder's skill files; the folder that wins comes first. */
-function skillFolders({ projectFiles, home, project }: Settings): SkillLocation[][] {
-  const userFolder = join(home, 'skills');
-  const userNames = statSync(userFolder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(userFolder) : [];
-  const located = (source: SkillLocation['source'], folder: string, names: string[]): SkillLocation[] =>
-    names.filter(isSkillFile).map((name) => ({ source, path: join(folder, name) }));
-  return [
-    ...projectFiles.folders
-      .map((folder) => posix.join(folder, '.cli-switch/skills'))
-      // Run from the home folder, the user's own skills would otherwise need trust.
-      .filter((folder) => join(project.root, folder) !== userFolder)
-      .map((folder) => located('project', folder, projectFiles.list(folder))),
-    located('user', userFolder, userNames.sort()),
-  ];
-}
-
-const textOf = ({ source, path }: SkillLocation, { projectFiles }: Settings): string =>
-  source === 'user' ? readText(path, 'config', 'CONFIG_INVALID') : (projectFiles.read(path, 'config') ?? '');
 
 function isTrusted(path: string, text: string, settings: Settings): boolean {
   try {
@@ -79,7 +53,7 @@ export function requireTrusted(skill: Skill, settings: Settings): void {
   if (!skill.trusted) throw untrusted(`${skill.path}, which ${sensitiveAct(skill, settings)},`);
 }
 
-async function readSkill(location: SkillLocation, settings: Settings, parse = parseSkill): Promise<Skill> {
+async function readSkill(location: YamlLocation, settings: Settings, parse = parseSkill): Promise<Skill> {
   const text = textOf(location, settings);
   const skill = await parse(text, location.path);
   const needsTrust = location.source === 'project' && sensitiveAct(skill, settings);
@@ -96,7 +70,7 @@ const sameName = (first: Skill, second: Skill): SwitchError =>
 async function readAll(settings: Settings, parse: typeof parseSkill): Promise<SkillList> {
   const skills = new Map(BUILT_IN.map((skill) => [fold(skill.name), skill]));
   const problems: Warning[] = [];
-  for (const folder of skillFolders(settings).toReversed()) {
+  for (const folder of yamlFolders('skills', settings).toReversed()) {
     for (const location of folder) {
       try {
         const skill = await readSkill(location, settings, parse);
@@ -123,7 +97,7 @@ const NAME_ANYWHERE = /\bname["']? *:\s*(?:[>|]-?\s+)?["']?([^\s"',}]+)/gi;
 const NAME_AT_TOP_LEVEL = new RegExp(`^["']?${NAME_ANYWHERE.source}`, 'gim');
 
 /** Judged without parsing, so that one skill is found quickly among hundreds. */
-function claims(name: string, declaration: RegExp, location: SkillLocation, settings: Settings): boolean {
+function claims(name: string, declaration: RegExp, location: YamlLocation, settings: Settings): boolean {
   if (fold(stemOf(location.path)) === fold(name)) return true;
   try {
     return [...textOf(location, settings).matchAll(declaration)].some(([, found = '']) => fold(found) === fold(name));
@@ -132,7 +106,7 @@ function claims(name: string, declaration: RegExp, location: SkillLocation, sett
   }
 }
 
-async function readIfNamed(name: string, location: SkillLocation, settings: Settings): Promise<Skill[]> {
+async function readIfNamed(name: string, location: YamlLocation, settings: Settings): Promise<Skill[]> {
   if (!claims(name, NAME_ANYWHERE, location, settings)) return [];
   try {
     const skill = await readSkill(location, settings);
@@ -145,7 +119,7 @@ async function readIfNamed(name: string, location: SkillLocation, settings: Sett
 }
 
 export async function findSkill(name: string, settings: Settings): Promise<Skill> {
-  for (const folder of skillFolders(settings)) {
+  for (const folder of yamlFolders('skills', settings)) {
     const [skill, twin] = (await Promise.all(folder.map((each) => readIfNamed(name, each, settings)))).flat();
     if (skill && twin) throw sameName(skill, twin);
     if (skill) return skill;

@@ -1,0 +1,49 @@
+id: qwen
+name: Qwen Code
+aliases: [qwen-code]
+command: qwen
+install: npm install -g @qwen-code/qwen-code
+tested_versions: ~0.15.10
+protocols: [chat]
+project_config: [.qwen, .env]
+args:
+  always:
+    - --output-format=stream-json
+    - --auth-type=openai
+    - --model={{model}}
+    - --approval-mode=yolo
+    - --include-directories={{root}}
+    - --include-directories={{material_dir}}
+    - --core-tools=read_file,list_directory,glob,grep_search
+    - --exclude-tools=agent,skill,ask_user_question,exit_plan_mode
+  edit: ["--core-tools=run_shell_command,edit,write_file"]
+  read_only: []
+  read_only_sandboxed: [--core-tools=run_shell_command]
+  web: [--core-tools=web_fetch]
+  mcp: ["--mcp-config={{mcp_file}}"]
+  resume: ["--resume={{session}}"]
+  # It ignores NO_PROXY; a blank proxy keeps it from sending loopback requests to HTTPS_PROXY.
+  proxied: ['--proxy=" "']
+env:
+  OPENAI_BASE_URL: "{{base_url}}"
+  QWEN_CODE_NO_RELAUNCH: "true"
+files:
+  .qwen/settings.json: |
+    {
+      "security": { "auth": { "apiKey": {{key | json}} } },
+      "model": { "generationConfig": { "customHeaders": {{headers_json}} } },
+      "privacy": { "usageStatisticsEnabled": false },
+      "general": { "enableAutoUpdate": false },
+      "context": { "fileName": ".no-context-file" },
+      "memory": { "enableManagedAutoMemory": false },
+      "disableAllHooks": true
+    }
+  .qwen/.env: ""
+  .qwen/commands/task.md: Do what follows /task.
+# In a plain prompt, `@word` pulls in a file. A command's arguments pass unchanged.
+stdin: /task {{prompt}}
+output:
+  format: claude-code
+  # It reports a failed request as a successful answer.
+  failure_pattern: '\[API Error: (\d{3})?[\s\S]*\](\n.*)?$'
+transcript: [.qwen/projects]
