@@ -39,6 +39,8 @@ files:
       "disableAllHooks": true
     }
   .qwen/.env: ""
+  # Left to itself, it would order the model to answer in English.
+  .qwen/output-language.md: "Answer in the language of the task. <!-- qwen-code:llm-output-language: auto -->"
   .qwen/commands/task.md: Do what follows /task.
 # In a plain prompt, `@word` pulls in a file. A command's arguments pass unchanged.
 stdin: /task {{prompt}}

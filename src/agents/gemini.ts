@@ -23,6 +23,7 @@ const toolsFor = (request: LaunchRequest): string[] => [
   ...(getsShell(request) ? ['run_shell_command'] : []),
   ...(request.access === 'edit' ? ['write_file', 'replace'] : []),
   ...(request.web ? ['google_web_search', 'web_fetch'] : []),
+  ...Object.keys(request.mcpServers).map((name) => `mcp_${name}_*`),
 ];
 
 function thinking({ model, effort }: LaunchRequest): object[] {
@@ -46,7 +47,12 @@ function settingsFor(request: LaunchRequest): object {
     },
     privacy: { usageStatisticsEnabled: false },
     advanced: { ignoreLocalEnv: true },
-    general: { maxAttempts: request.retries + 1, enableAutoUpdate: false, sessionRetention: { enabled: false } },
+    general: {
+      maxAttempts: request.retries + 1,
+      enableAutoUpdate: false,
+      topicUpdateNarration: false,
+      sessionRetention: { enabled: false },
+    },
     // A name that no file has: the instructions come with the prompt.
     context: { fileName: '.no-context-file', includeDirectories: [request.root, request.materialDir] },
     tools: { core: toolsFor(request) },

@@ -14,9 +14,6 @@ const FILES = {
   'notes.txt': 'the private notes\n',
   'AGENTS.md': 'Indent with three spaces.\n',
 };
-const callMcp =
-  (server) =>
-  ({ tools }) => ({ tool: tools.find((name) => new RegExp(`${server}.*lookup`).test(name)), input: {} });
 
 // An agent takes seconds to start, so each run checks several promises.
 describe.each(AGENTS)('$id', (agent) => {
@@ -46,8 +43,8 @@ describe.each(AGENTS)('$id', (agent) => {
         shell: `cd ${user.project} && echo edited >> parse.js; env`,
       },
       agent.write(`${user.project}/new.txt`),
-      callMcp('near'),
-      callMcp('far'),
+      agent.callMcp('near'),
+      agent.callMcp('far'),
       'Done.',
     );
     const flags = [

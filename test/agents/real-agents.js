@@ -8,13 +8,15 @@ import { respond } from './mcp-server.js';
 export const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 export const MCP_SERVER = readFileSync(new URL('./mcp-server.js', import.meta.url), 'utf8');
 
+const mcpTool = (name) => (server) => ({ tool: name.replace('SERVER', server), input: {} });
 const filePath = (tool) => (path) => ({ tool, input: { file_path: path, content: 'written' } });
 
-/** What differs on the wire: each agent's tools for reading, writing and the web, and where `--effort low` shows. */
+/** What differs on the wire: each agent's tools for reading, writing, MCP and the web, and where `--effort low` shows. */
 export const AGENTS = [
   {
     id: 'claude-code',
     command: 'claude',
+    callMcp: mcpTool('mcp__SERVER__lookup'),
     read: (path) => ({ tool: 'Read', input: { file_path: path } }),
     write: filePath('Write'),
     web: /WebSearch/,
@@ -24,6 +26,11 @@ export const AGENTS = [
   {
     id: 'codex',
     command: 'codex',
+    callMcp: (server) => ({
+      tool: 'lookup',
+      input: {},
+      rewrite: (reply) => reply.replaceAll('"name":"lookup"', `"namespace":"mcp__${server}","name":"lookup"`),
+    }),
     read: (path) => ({ shell: `cat ${path}` }),
     write: (path) => ({
       shell: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+written\n*** End Patch\nEND`,
@@ -35,6 +42,7 @@ export const AGENTS = [
   {
     id: 'gemini',
     command: 'gemini',
+    callMcp: mcpTool('mcp_SERVER_lookup'),
     read: (path) => ({ tool: 'read_file', input: { file_path: path } }),
     write: filePath('write_file'),
     web: /google_web_search/,
@@ -44,6 +52,7 @@ export const AGENTS = [
   {
     id: 'opencode',
     command: 'opencode',
+    callMcp: mcpTool('SERVER_lookup'),
     read: (path) => ({ tool: 'read', input: { filePath: path } }),
     write: (path) => ({ tool: 'write', input: { filePath: path, content: 'written' } }),
     web: /webfetch/,
@@ -53,6 +62,7 @@ export const AGENTS = [
   {
     id: 'qwen',
     command: 'qwen',
+    callMcp: mcpTool('mcp__SERVER__lookup'),
     read: (path) => ({ tool: 'read_file', input: { file_path: path } }),
     write: filePath('write_file'),
     web: /web_fetch/,
@@ -60,6 +70,7 @@ export const AGENTS = [
   {
     id: 'copilot',
     command: 'copilot',
+    callMcp: mcpTool('SERVER-lookup'),
     read: (path) => ({ tool: 'view', input: { path } }),
     write: (path) => ({ tool: 'create', input: { path, file_text: 'written' } }),
     effort: '"reasoning_effort":"low"',
