@@ -107,12 +107,12 @@ export const headerLines = ({ headers }: Endpoint): string[] =>
 export const getsShell = ({ access, sandboxed }: LaunchRequest): boolean => access === 'edit' || sandboxed;
 
 /** The servers in the `mcpServers` file that most agents read. */
-export const mcpConfig = (servers: Record<string, McpServer>): string =>
+export const mcpConfig = ({ mcpServers, cwd }: LaunchRequest): string =>
   JSON.stringify({
     mcpServers: Object.fromEntries(
-      Object.entries(servers).map(([name, server]) => [
+      Object.entries(mcpServers).map(([name, server]) => [
         name,
-        server.url ? { type: 'http', ...server } : { type: 'stdio', args: [], ...server },
+        server.url ? { type: 'http', ...server } : { type: 'stdio', args: [], cwd, ...server },
       ]),
     ),
   });

@@ -91,7 +91,7 @@ function launch(request: LaunchRequest): Launch {
     },
     files: {
       ...(instructions && { 'instructions.md': instructions }),
-      ...(servers.length > 0 && { 'mcp.json': mcpConfig(mcpServers) }),
+      ...(servers.length > 0 && { 'mcp.json': mcpConfig(request) }),
       ...(realKey && { key: realKey }),
     },
     stdin: `${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`,

@@ -92,7 +92,7 @@ export function declaredLaunch(definition: AgentDefinition, request: LaunchReque
       ...base?.files,
       ...(used.includes('prompt_file') && { 'prompt.md': values.prompt }),
       ...(used.includes('key_file') && values.key && { key: values.key }),
-      ...(used.includes('mcp_file') && values.mcp_file && { 'mcp.json': mcpConfig(request.mcpServers) }),
+      ...(used.includes('mcp_file') && values.mcp_file && { 'mcp.json': mcpConfig(request) }),
       ...filledMap(files),
     },
     stdin: stdin === undefined ? (base?.stdin ?? '') : `${fill(stdin, values) ?? ''}\n`,
