@@ -106,13 +106,13 @@ export const headerLines = ({ headers }: Endpoint): string[] =>
 /** Outside the OS sandbox, a shell could write. */
 export const getsShell = ({ access, sandboxed }: LaunchRequest): boolean => access === 'edit' || sandboxed;
 
-/** The servers in the `mcpServers` file that most agents read. */
+/** The servers in the `mcpServers` file that most agents read. Qwen Code takes a lone `url` for SSE. */
 export const mcpConfig = ({ mcpServers, cwd }: LaunchRequest): string =>
   JSON.stringify({
     mcpServers: Object.fromEntries(
       Object.entries(mcpServers).map(([name, server]) => [
         name,
-        server.url ? { type: 'http', ...server } : { type: 'stdio', args: [], cwd, ...server },
+        server.url ? { type: 'http', httpUrl: server.url, ...server } : { type: 'stdio', args: [], cwd, ...server },
       ]),
     ),
   });

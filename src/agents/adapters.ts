@@ -26,6 +26,7 @@ export function adapterFor(definition: AgentDefinition): Adapter {
   return {
     launch: (request) => declaredLaunch(definition, request, builtIn?.launch(request)),
     createReader: () => withFailurePattern(createReader(definition), definition.output?.failure_pattern),
+    reinstruct: builtIn?.reinstruct,
     transcriptDirs: definition.transcript ?? builtIn?.transcriptDirs ?? [],
     resumesAnywhere: builtIn?.resumesAnywhere ?? false,
   };

@@ -172,4 +172,10 @@ function reinstruct(transcript: string, instructions: string): string {
   return transcript.split('\n').map(revise).join('\n');
 }
 
-export const codex: Adapter = { launch, createReader, reinstruct, transcriptDirs: ['.codex/sessions'], resumesAnywhere: true };
+export const codex: Adapter = {
+  launch,
+  createReader,
+  reinstruct,
+  transcriptDirs: ['.codex/sessions'],
+  resumesAnywhere: true,
+};
