@@ -6,21 +6,22 @@ import type { Surroundings } from '../steps/site.ts';
 
 export type Scratch = Pick<Surroundings, 'scratchDir' | 'materialDir'>;
 
+async function makeFolderIn(tmpdir: string): ReturnType<typeof makeFolder> {
+  try {
+    mkdirSync(tmpdir, { recursive: true });
+    return await makeFolder({ tmpdir, template: 'cli-switch.XXXXXX', unsafeCleanup: true });
+  } catch (thrown) {
+    const message = `cannot make a folder in ${tmpdir} (${messageOf(thrown).split(',')[0]})`;
+    throw new SwitchError('NOT_READY', message, 'set TMPDIR to a folder that you can write');
+  }
+}
+
 /** Folders like a run's, removed afterwards. A run's own would also make a cache in the user's home. */
 export async function withScratch<Value>(
   env: NodeJS.ProcessEnv,
   use: (scratch: Scratch) => Promise<Value>,
 ): Promise<Value> {
-  const tmpdir = env.TMPDIR || '/tmp';
-  const { path, cleanup } = await makeFolder({ tmpdir, template: 'cli-switch.XXXXXX', unsafeCleanup: true }).catch(
-    (thrown) => {
-      throw new SwitchError(
-        'NOT_READY',
-        `cannot make a folder in ${tmpdir} (${messageOf(thrown).split(',')[0]})`,
-        'set TMPDIR to a folder that you can write',
-      );
-    },
-  );
+  const { path, cleanup } = await makeFolderIn(env.TMPDIR || '/tmp');
   try {
     const scratchDir = realpathSync(path);
     const materialDir = join(scratchDir, 'material');

@@ -81,3 +81,9 @@ test('a required sandbox that cannot start fails, and so does missing git', asyn
   expect(error.message).toContain('no namespaces here');
   expect(check('git')).toMatchObject({ status: 'fail', fix: expect.stringContaining('install git') });
 });
+
+test('a temporary folder that cannot be used is named', async () => {
+  const user = await machine();
+  const { code, error } = await doctor(user, [], { env: { TMPDIR: join(user.project, 'parse.js/tmp') } });
+  expect([code, error.hint]).toEqual([3, expect.stringContaining('set TMPDIR')]);
+});

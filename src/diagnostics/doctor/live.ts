@@ -58,7 +58,9 @@ async function checkModels(line: Line, relay: RelaySurvey, targets: Target[]): P
       first.model,
       (await listed).filter((id) => id !== first.model && /^[\w./:@-]+$/.test(id)),
     );
-    const key = first.modelSource.startsWith('agents.') ? first.modelSource : `gateway.models.${first.tier}`;
+    // Another spelling of one agent's default model must not become every agent's model.
+    const isOwn = first.modelSource.startsWith('agents.') || (meant && !first.modelSource.startsWith('gateway.'));
+    const key = `${isOwn ? `agents.${idOf(first)}` : 'gateway'}.models.${first.tier}`;
     const fix = meant
       ? `the nearest that it lists is ${meant}: cli-switch config set ${key} ${meant}`
       : `pick one from \`cli-switch list models --live\`, then: cli-switch config set ${key} MODEL`;
