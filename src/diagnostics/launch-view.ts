@@ -76,7 +76,9 @@ export function viewLaunch(
     );
     const words = [program.command, ...program.args];
     const [command = '', ...args] = words.splice(-launch.args.length - 1);
-    const present = readdirSync(home.home).map((name) => [name, readFileSync(join(home.home, name), 'utf8')]);
+    const present = readdirSync(home.home, { withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ name }) => [name, readFileSync(join(home.home, name), 'utf8')]);
     const login = credential.profile === 'login' ? credential.file : null;
     const view: LaunchView = {
       command,
