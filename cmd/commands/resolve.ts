@@ -58,7 +58,10 @@ const resolve: Command<Omit<Question, 'task'> & { task: string[] }> = {
     const facts = table([
       ['agent', data.agent],
       ['profile', `${data.profile}${data.key_source ? `, from ${data.key_source}` : ''} (key: ${data.key_protection})`],
-      ['provider', data.base_url ? `${data.provider}, ${data.protocol} at ${data.base_url}` : data.provider],
+      [
+        'provider',
+        data.base_url ? `${data.provider}, ${data.protocol} at ${data.base_url}` : (data.provider ?? 'its own service'),
+      ],
       ['model', `${data.model} (${data.tier}), from ${data.model_source}`],
       ['capability', `${data.capability} (${data.access})`],
       ...data.missing.map(({ message, hint }) => ['missing', `${message}; ${hint}`]),

@@ -38,9 +38,13 @@ const mapValues = <From, To>(record: Record<string, From>, change: (value: From,
 
 export const namesOnly = (record: Record<string, string>): Record<string, string> => mapValues(record, () => MASK);
 
+const isPlaceholder = (value: string): boolean => /^<\w+>$/.test(value);
+
 /** A child's environment. What the user passed on by name could be anything, so it is never shown. */
 export const concealEnv = (env: Record<string, string>, passed: string[]): Record<string, string> =>
-  mapValues(env, (value, name) => (passed.includes(name) ? MASK : conceal(value)));
+  mapValues(env, (value, name) =>
+    passed.includes(name) || (isSecretName(name) && !isPlaceholder(value)) ? MASK : conceal(value),
+  );
 
 /** The parts of a config that reach an agent. Hidden before an adapter encodes them, since a mask would not match after. */
 export const concealConfig = (config: Config): Config => ({

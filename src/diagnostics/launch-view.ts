@@ -84,7 +84,10 @@ export function viewLaunch(
       command,
       args,
       cwd: program.cwd,
-      env: { ...concealEnv(program.env, config.sandbox.pass_env), ...launch.env },
+      env: concealEnv(
+        program.env,
+        config.sandbox.pass_env.filter((name) => !(name in launch.env)),
+      ),
       files: { ...Object.fromEntries(present), ...launch.files },
       links: login ? { [login.underHome]: realpathSync(login.path) } : {},
       stdin: launch.stdin,

@@ -76,7 +76,7 @@ export async function resolveLaunch({ profile, provider, ...options }: Question,
   const data = {
     agent: agent.definition.id,
     profile: credential.profile,
-    provider: credential.provider.id,
+    provider: credential.profile === 'login' ? (agent.definition.vendor ?? null) : credential.provider.id,
     base_url: credential.profile === 'login' ? null : conceal(credential.baseUrl),
     key_source: credential.source || null,
     key_protection: keyProtection(credential, config),

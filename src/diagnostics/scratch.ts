@@ -1,14 +1,16 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { dir as makeFolder } from 'tmp-promise';
+import type { DirectoryResult } from 'tmp-promise';
 import { messageOf, SwitchError } from '../result/errors.ts';
 import type { Surroundings } from '../steps/site.ts';
 
 export type Scratch = Pick<Surroundings, 'scratchDir' | 'materialDir'>;
 
-async function makeFolderIn(tmpdir: string): ReturnType<typeof makeFolder> {
+async function makeFolderIn(tmpdir: string): Promise<DirectoryResult> {
   try {
     mkdirSync(tmpdir, { recursive: true });
+    // Loading it already throws when TMPDIR is missing.
+    const { dir: makeFolder } = await import('tmp-promise');
     return await makeFolder({ tmpdir, template: 'cli-switch.XXXXXX', unsafeCleanup: true });
   } catch (thrown) {
     const message = `cannot make a folder in ${tmpdir} (${messageOf(thrown).split(',')[0]})`;

@@ -87,3 +87,17 @@ test('a temporary folder that cannot be used is named', async () => {
   const { code, error } = await doctor(user, [], { env: { TMPDIR: join(user.project, 'parse.js/tmp') } });
   expect([code, error.hint]).toEqual([3, expect.stringContaining('set TMPDIR')]);
 });
+
+test("an agent of the user's own is usable without a --version, and a broken agent file is a config fault", async () => {
+  const user = await machine({ script: SILENT, agents: [] });
+  const file =
+    'command: mine\nprotocols: [chat]\nargs: { edit: [], read_only: [] }\nenv: { URL: "{{base_url}}", KEY: "{{key}}" }\n';
+  writeFiles(user.bin, { mine: '#!/bin/sh\necho "unknown flag" >&2; exit 2' });
+  writeFiles(user.home, { '.cli-switch/agents/mine.yaml': file });
+  expect((await doctor(user, ['--agent', 'mine'])).data.agents).toMatchObject([{ version: null, usable: true }]);
+  writeFiles(user.home, { '.cli-switch/agents/mine.yaml': `${file}protocls: []\n` });
+  expect((await doctor(user)).check('config')).toMatchObject({
+    status: 'fail',
+    message: expect.stringContaining('mine.yaml'),
+  });
+});

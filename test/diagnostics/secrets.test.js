@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { machine } from '../support/cli.js';
-import { SILENT, setConfig } from './user.js';
+import { dataOf, SILENT, setConfig } from './user.js';
 
 // Each holds "zq". Most are too short for redaction, or under a name that does not give them away.
 const configFor = (url, mode) => ({
@@ -52,4 +52,22 @@ test.each([
   expect([code, stdout]).toEqual([0, expect.stringContaining(name)]);
   // A temporary folder's random name may hold the two letters.
   expect((stdout + stderr).replaceAll(user.dir, '').replace(/git-\w{6}/g, '')).not.toContain('zq');
+});
+
+test('no agent brings a secret into its launch, also where the project has config of its own', async () => {
+  const user = await machine({ script: SILENT, files: { '.env': '', 'opencode.json': '{}' } });
+  const ids = (await dataOf(user, ['list'])).agents.map(({ id }) => id);
+  // It is only named, never started.
+  const agents = Object.fromEntries(ids.map((id) => [id, { path: process.execPath }]));
+  setConfig(user, { ...configFor(user.relay.url, 'direct'), agents });
+  for (const id of ids) {
+    const { launch } = await dataOf(user, ['resolve', '--agent', id], { env });
+    expect(launch.command).toBe(process.execPath);
+    expect(
+      JSON.stringify(launch)
+        .replaceAll(user.dir, '')
+        .replace(/git-\w{6}/g, ''),
+      id,
+    ).not.toContain('zq');
+  }
 });

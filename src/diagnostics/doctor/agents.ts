@@ -11,6 +11,8 @@ import { placeProgram, type Surroundings } from '../../steps/site.ts';
 import { obstacleTo } from '../standing.ts';
 import { type Check, check, problem } from './check.ts';
 
+const CANNOT_EXECUTE = [126, 127];
+
 export interface Installation {
   agent: Agent;
   version: string | null;
@@ -46,6 +48,9 @@ export async function inspectInstallation(
   signal.throwIfAborted();
   const said = `${stdout.read(redactor)}\n${stderr.read(redactor)}`;
   if (ending === 0) return { agent, version: /\d+\.\d+\.\d+/.exec(said)?.[0] ?? null, failure: null };
+  // An agent of the user's own need not know the flag.
+  const started = typeof ending !== 'string' && !CANNOT_EXECUTE.includes(ending ?? 0) && !said.includes('bwrap:');
+  if (started && !definition.tested_versions) return { agent, version: null, failure: null };
   const cause = deadline.aborted ? `no answer in ${seconds} s` : typeof ending === 'string' ? ending : `exit ${ending}`;
   const failure = new SwitchError(
     'AGENT_NOT_FOUND',
