@@ -11,14 +11,14 @@ args:
     - --output-format=stream-json
     - --auth-type=openai
     - --model={{model}}
-    - --approval-mode=yolo
     - --include-directories={{root}}
     - --include-directories={{material_dir}}
     - --core-tools=read_file,list_directory,glob,grep_search
     - --exclude-tools=agent,skill,ask_user_question,exit_plan_mode
-  edit: ["--core-tools=run_shell_command,edit,write_file"]
-  read_only: []
-  read_only_sandboxed: [--core-tools=run_shell_command]
+  edit: [--approval-mode=yolo, "--core-tools=run_shell_command,edit,write_file"]
+  # In yolo mode its file tools would read outside the project too.
+  read_only: [--approval-mode=default, "--allowed-tools=web_fetch,mcp__*"]
+  read_only_sandboxed: [--approval-mode=yolo, --core-tools=run_shell_command]
   web: [--core-tools=web_fetch]
   mcp: ["--mcp-config={{mcp_file}}"]
   resume: ["--resume={{session}}"]

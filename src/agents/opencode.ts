@@ -47,6 +47,21 @@ function permissionsFor(request: LaunchRequest): object {
   };
 }
 
+/** Its own check of a path does not follow links, and a repository can aim one at a secret. */
+const linkGuard = ({ root, materialDir, startDir }: LaunchRequest): string => `
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+const folders = ${JSON.stringify([root, materialDir])}.map((folder) => realpathSync(folder) + '/');
+export const guard = async () => ({
+  'tool.execute.before': async ({ tool }, { args }) => {
+    if (!['read', 'grep', 'glob'].includes(tool)) return;
+    const path = resolve(${JSON.stringify(startDir)}, (tool === 'read' ? args.filePath : args.path) ?? '');
+    if (existsSync(path) && !folders.some((folder) => (realpathSync(path) + '/').startsWith(folder)))
+      throw new Error(path + ' is outside the project');
+  },
+});
+`;
+
 function configFor(request: LaunchRequest): object {
   const { endpoint, model, effort, home, instructions, mcpServers } = request;
   const client = CLIENTS[endpoint?.protocol ?? 'chat'];
@@ -108,6 +123,7 @@ function launch(request: LaunchRequest): Launch {
       'opencode-config.json': JSON.stringify(configFor(request)).replace(/\{(?=env:|file:)/g, '\\u007b'),
       // It installs its plugin package here at each start. The agent's own npm commands keep the network.
       '.config/opencode/.npmrc': 'offline=true\n',
+      ...(!getsShell(request) && { '.config/opencode/plugin/link-guard.js': linkGuard(request) }),
       [`${DATABASE_DIR}/.keep`]: '',
       ...(instructions && { 'instructions.md': instructions }),
       // It looks for plugins up to the nearest repository's root; without one, in the shared temp folder too.

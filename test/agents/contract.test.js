@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { eventually, KEY, machine, sleeper } from '../support/cli.js';
 import { fingerprint } from '../support/fingerprint.js';
@@ -103,10 +103,12 @@ describe.each(AGENTS)('$id', (agent) => {
     expect(user.relay.requests[4].text).toContain('the source of parse');
   });
 
-  test('without the sandbox or the proxy it still cannot write, and its own usage is reported', async () => {
+  test('without the sandbox or the proxy it still cannot write, nor follow a link out of the project, and its own usage is reported', async () => {
     const script = [];
     const user = await userWith(script, { config: { gateway: { mode: 'direct', headers: { 'x-team': 'blue' } } } });
-    script.push(...attempts(user), 'It parses.');
+    writeFileSync(`${user.dir}/elsewhere.txt`, 'a file from elsewhere');
+    symlinkSync(`${user.dir}/elsewhere.txt`, `${user.project}/link.txt`);
+    script.push(...attempts(user), agent.read(`${user.project}/link.txt`), 'It parses.');
     const files = () => fingerprint(user.project).filter((line) => !line.startsWith('.git/opencode '));
     const before = files();
     const { error, data } = await user.run('explain parse.js', [...pinned, '--sandbox', 'off']);
@@ -114,13 +116,15 @@ describe.each(AGENTS)('$id', (agent) => {
     expect(error).toBeNull();
     expect(data).toMatchObject({ answer: 'It parses.', protections: { key: 'direct', sandbox: 'none' } });
     // Copilot CLI prints no token counts.
-    expect(data.usage).toMatchObject(served(agent.id === 'copilot' ? 0 : 4));
+    expect(data.usage).toMatchObject(served(agent.id === 'copilot' ? 0 : 5));
     expect(files()).toEqual(before);
     const { headers, text } = user.relay.requests.at(-1);
     expect(headers['x-team']).toBe('blue');
     expect(Object.values(headers).join()).toContain(KEY);
     expect(text).toContain('the source of parse');
     expect(text).not.toContain(KEY);
+    // Codex's own sandbox stops writes only.
+    if (agent.id !== 'codex') expect(text).not.toContain('a file from elsewhere');
   });
 
   test("a refused key is AUTH_FAILED even when the agent's own output is all there is to go by", async () => {
