@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import './generate.js';
@@ -8,60 +9,89 @@ import { licenceNotices } from './licence-notices.js';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
 
-// Packages on the path of every run are bundled (devDependencies); large, rarely needed ones load on demand (dependencies).
+// devDependencies are bundled. dependencies are large and rarely needed, and load from node_modules on demand.
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const shared = {
-  bundle: true,
+// These get a file each, so that a command pays only for those that it uses.
+const PARTS =
+  /^(yaml|execa|picomatch|minisearch|diff|tmp-promise|atomically|proper-lockfile|smol-toml)$|\/validators\/\w+\.cjs$/;
+
+const shared = { absWorkingDir: process.cwd(), bundle: true, metafile: true, logLevel: 'warning' };
+const forNode = {
+  ...shared,
   platform: 'node',
   target: 'node20.19',
-  external: Object.keys(dependencies),
-  metafile: true,
-  logLevel: 'warning',
-  loader: { '.html': 'text', '.css': 'text' },
-};
-const commonJs = {
-  ...shared,
   format: 'cjs',
+  external: Object.keys(dependencies),
+};
+// In the form that cmd/load-bundle.ts loads.
+const cached = {
+  ...forNode,
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  minify: true,
+  loader: { '.html': 'text', '.css': 'text' },
   // A script with a V8 code cache cannot call import().
   supported: { 'dynamic-import': false },
   define: {
-    'import.meta.url': '__fileUrl',
+    'import.meta.url': '__filename',
     COMMAND_FILES: JSON.stringify(readdirSync('cmd/commands').map((file) => file.replace('.ts', ''))),
   },
-  banner: { js: "'use strict';const __fileUrl = require('node:url').pathToFileURL(__filename).href;" },
+  banner: { js: "(function (exports, require, module, __filename, __dirname) {'use strict';" },
+  footer: { js: '})' },
 };
-const bundles = await Promise.all([
-  build({
-    ...commonJs,
-    entryPoints: ['cmd/main.ts'],
-    outfile: 'dist/main.cjs',
-    minifyWhitespace: true,
-    minifySyntax: true,
+
+const parts = {};
+const setPartsAside = {
+  name: 'parts',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /./, namespace: 'part' }, ({ path }) => ({ path, external: true }));
+    onResolve({ filter: PARTS }, ({ path, resolveDir }) => {
+      const name = `parts/${path
+        .split('/')
+        .slice(-2)
+        .join('-')
+        .replace(/\.\w+$/, '')}`;
+      parts[name] = path.startsWith('.') ? join(resolveDir, path) : path;
+      return { path: `./${name}.cjs`, namespace: 'part' };
+    });
+    // Imported straight from an ES module, a part's default export would be the whole part.
+    onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({
+      contents: `export * from '${path}'; export { default } from '${path}';`,
+    }));
+  },
+};
+
+const bundles = [
+  await build({ ...cached, entryPoints: { main: 'cmd/main.ts', library: 'src/index.ts' }, plugins: [setPartsAside] }),
+  await build({ ...cached, entryPoints: parts }),
+];
+const cachedFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.outputs));
+bundles.push(
+  await build({
+    ...forNode,
+    entryPoints: { 'cli-switch': 'cmd/launcher.ts', 'load-bundle': 'cmd/load-bundle.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
   }),
-  build({
-    bundle: true,
+  await build({
+    ...shared,
     minify: true,
-    metafile: true,
     entryPoints: ['src/servers/http/page/main.ts', 'src/servers/http/page/style.css'],
     outdir: 'dist/page',
   }),
-  build({ ...shared, format: 'cjs', entryPoints: ['cmd/launcher.ts'], outfile: 'dist/cli-switch.cjs' }),
-  // Built like the CLI: split into ES modules, a CommonJS package loaded on demand would lose its named exports.
-  build({ ...commonJs, entryPoints: ['src/index.ts'], outfile: 'dist/library.cjs' }),
-]);
-// With `import`, Node would first scan the whole bundle for its exports.
+);
 writeFileSync(
   'dist/index.js',
-  `import { createRequire } from 'node:module';
+  `import loader from './load-bundle.cjs';
 
-export const { run, plan, exitCodeOf } = createRequire(import.meta.url)('./library.cjs');
+export const { run, plan, exitCodeOf } = loader.loadBundle('./library.cjs');
 `,
 );
 chmodSync('dist/cli-switch.cjs', 0o755);
 cpSync('generated/schemas', 'dist/schema', { recursive: true });
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundles.map(({ metafile }) => metafile)));
 
-execFileSync(process.execPath, ['scripts/save-code-cache.cjs'], { stdio: 'inherit' });
+execFileSync(process.execPath, ['scripts/save-code-cache.cjs', ...cachedFiles], { stdio: 'inherit' });
 
 if (process.argv.includes('--types')) {
   const emit = ['--noEmit', 'false', '--noCheck', '--declaration', '--emitDeclarationOnly'];

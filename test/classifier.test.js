@@ -138,7 +138,7 @@ test.each([
 
 test('reasons quote the deciding word and the ban', () => {
   const { reasons } = classify('Review the cache. Do not change anything.');
-  expect(reasons[0]).toMatch(/^review_code: .*"review"/);
+  expect(reasons[0]).toMatch(/^suggested by .*"review"/);
   expect(reasons).toContain('read-only: the task says "do not change anything"');
 });
 

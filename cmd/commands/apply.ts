@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import type { Warning } from '../../generated/types.ts';
 import { homeOf } from '../../src/config/home.ts';
 import { readRun } from '../../src/history/store.ts';
+import { isInside } from '../../src/process/executables.ts';
 import { SwitchError } from '../../src/result/errors.ts';
 import { applyToProject } from '../../src/workspace/apply.ts';
-import { isInside } from '../../src/workspace/paths.ts';
 import { findProject, type Project } from '../../src/workspace/project.ts';
 import { type Command, type Flag, SETTINGS_FLAGS } from '../command.ts';
 
@@ -41,7 +41,7 @@ function fromRun(home: string, typed: string, project: Project): Source {
   return {
     file,
     // Outside a repository, only the run knows which folder its paths start from.
-    project: !project.git && isInside(root, project.cwd) ? { ...project, root } : project,
+    project: !project.git && isInside(project.cwd, root) ? { ...project, root } : project,
     warnings: result.error
       ? [{ code: 'RUN_FAILED', message: `this patch is from a run that ended with ${result.error.code}` }]
       : [],

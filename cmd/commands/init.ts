@@ -11,7 +11,7 @@ const init: Command<{ cwd?: string; dry_run?: boolean }> = {
   async execute(args, invocation) {
     const starter = planStarter(placeOf(args, invocation));
     if (args.dry_run) return { data: { ...starter, written: false }, text: starter.text };
-    writeStarter(starter, readFileSync(new URL('./schema/config.json', import.meta.url), 'utf8'));
+    writeStarter(starter, readFileSync(`${__dirname}/schema/config.json`, 'utf8'));
     const { file, schema_file: schemaFile, verify_command: command } = starter;
     const lines = [
       `wrote ${file}; its schema for editors is ${schemaFile}`,

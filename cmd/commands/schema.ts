@@ -13,7 +13,7 @@ const schema: Command<{ name?: string }> = {
     if (typed === undefined) return { data: { schemas: names }, text: names.join('\n') };
     const name = findName(typed, names);
     if (!name) throw new SwitchError('USAGE', `there is no schema "${typed}"`, suggest(typed, names));
-    const text = readFileSync(new URL(`./schema/${name}.json`, import.meta.url), 'utf8');
+    const text = readFileSync(`${__dirname}/schema/${name}.json`, 'utf8');
     return { data: JSON.parse(text), text };
   },
 };

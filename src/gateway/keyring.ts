@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { execa } from 'execa';
+
 import { SwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
 import type { KeyCredential } from './credentials.ts';
@@ -39,6 +39,7 @@ export class Keyring {
   async #runCommand(command: string): Promise<string> {
     // Outside the project, where an agent could have rewritten a script that the command names.
     const cwd = this.#env.HOME ?? tmpdir();
+    const { execa } = await import('execa');
     const result = await execa('/bin/sh', ['-c', command], {
       cwd,
       env: this.#env,

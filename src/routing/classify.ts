@@ -22,7 +22,7 @@ export function classify(task: string): Classification {
   const prose = lines.join('\n');
   const clauses = readClauses(prose);
   if (clauses.length === 0 && materials.size === 0) {
-    return { capability: 'explain', difficulty: 'medium', confidence: CHANCE, reasons: ['explain: no readable words'] };
+    return { capability: 'explain', difficulty: 'medium', confidence: CHANCE, reasons: ['no readable words'] };
   }
   const evidence = findEvidence(extractFeatures(clauses, materials));
   const ban = findBan(prose);
@@ -31,9 +31,7 @@ export function classify(task: string): Classification {
   const { difficulty, reason } = estimateDifficulty(clauses, capability);
 
   const words = weightiestWords(evidence, capability).map((word) => `"${word}"`);
-  const reasons = [
-    words.length > 0 ? `${capability}: suggested by ${words.join(', ')}` : `${capability}: no word points elsewhere`,
-  ];
+  const reasons = [words.length > 0 ? `suggested by ${words.join(', ')}` : 'no word points elsewhere'];
   if (banned) reasons.push(`read-only: the task says "${ban.quote}"`);
   if (materials.size > 0) reasons.push(`read as pasted material: ${[...materials].join(', ')}`);
   if (reason) reasons.push(reason);

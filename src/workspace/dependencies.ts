@@ -15,7 +15,8 @@ import {
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { isInside, nameOf, onDisk, parentOf, type RawPath, statOf, toRaw, toText, walk } from './paths.ts';
+import { isInside } from '../process/executables.ts';
+import { nameOf, onDisk, parentOf, type RawPath, statOf, toRaw, toText, walk } from './paths.ts';
 
 /** Where package managers install inside a project. */
 export const DEPENDENCY_NAMES: ReadonlySet<string> = new Set([
@@ -104,7 +105,7 @@ export async function copyFiles(
 function copyLink(from: string, to: string, roots: string[], path: RawPath): void {
   const written = readlinkSync(onDisk(from, path));
   const target = resolve(dirname(join(from, toText(path))), written);
-  const root = roots.find((candidate) => isInside(candidate, target));
+  const root = roots.find((candidate) => isInside(target, candidate));
   const moved = root ? join(to, relative(root, target)) : target;
   symlinkSync(
     root && !isAbsolute(written) ? relative(dirname(join(to, toText(path))), moved) || '.' : moved,

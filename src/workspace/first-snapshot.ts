@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { isInside } from '../process/executables.ts';
 import { DEPENDENCY_NAMES } from './dependencies.ts';
 import { gitDirsAt } from './nested.ts';
-import { isInside, onDisk, type RawPath, readOptional, splitRecords, statOf, toText } from './paths.ts';
+import { onDisk, type RawPath, readOptional, splitRecords, statOf, toText } from './paths.ts';
 import { scanTree, stage, updateIndex } from './scan.ts';
 import { readSettings, type Settings } from './settings.ts';
 import { copyIndex, createStore, type Store } from './store.ts';
@@ -89,7 +90,7 @@ async function stageTrackedFiles(store: Store, submodules: RawPath[]): Promise<v
 export function ownPaths({ project, scratchDir, cacheDir, ownFiles = [] }: WorkspaceRequest): string[] {
   const root = realpathSync(project.root);
   const folders = [scratchDir, cacheDir, ...ownFiles].filter(statOf).map((folder) => realpathSync(folder));
-  return folders.filter((folder) => isInside(root, folder)).map((folder) => relative(root, folder));
+  return folders.filter((folder) => isInside(folder, root)).map((folder) => relative(root, folder));
 }
 
 function extraExcludes(request: WorkspaceRequest): string {

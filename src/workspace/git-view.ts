@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isInside } from '../process/executables.ts';
 import { copyGitDir, objectDirsOf } from './git-dir.ts';
 import { type GitDirs, gitDirsAt, nestedRepositories, type Repository, submoduleFolders } from './nested.ts';
-import { isInside, listOptional, statOf } from './paths.ts';
+import { listOptional, statOf } from './paths.ts';
 
 /** One mount for the sandbox. A null source is an empty tmpfs that hides the target. */
 export interface Mount {
@@ -42,13 +43,13 @@ export function buildGitView(dir: string, { root, shown, hidden, env }: ViewRequ
     .filter(statOf)
     .map((path) => realpathSync(path));
   const outermost = [...new Set(realDirs)].filter(
-    (path, _, all) => !all.some((other) => other !== path && isInside(other, path)),
+    (path, _, all) => !all.some((other) => other !== path && isInside(path, other)),
   );
   const replaced = shown.map((repository) => join(realpathSync(repository.root), '.git'));
   const masks = outermost
     .filter((path) => !replaced.includes(path))
     // Worktrees of a bare repository often lie inside it, where a mask would hide them too.
-    .map((path) => (isInside(path, realpathSync(root)) ? readOnly(empty, join(path, 'config')) : mask(path)));
+    .map((path) => (isInside(realpathSync(root), path) ? readOnly(empty, join(path, 'config')) : mask(path)));
   // A `.git` planted in the folder of a submodule that is not checked out would be run by the user's `git status`.
   const unfilled = submoduleFolders(root).filter((folder) => listOptional(folder).length === 0);
   const own = shown.filter((repository) => repository.root === root);
@@ -72,7 +73,7 @@ function staysWithin({ dir, commonDir }: GitDirs, reach: string[]): boolean {
   if (!folders.every((folder) => listOptional(folder).every((name) => name === 'hooks' || isPlain(join(folder, name)))))
     return false;
   return [dir, commonDir, ...objectDirsOf(join(commonDir, 'objects'))].every(
-    (path) => existsSync(path) && reach.some((folder) => isInside(realpathSync(folder), realpathSync(path))),
+    (path) => existsSync(path) && reach.some((folder) => isInside(realpathSync(path), realpathSync(folder))),
   );
 }
 

@@ -1,4 +1,5 @@
-import { execa } from 'execa';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { SwitchError } from '../result/errors.ts';
 
 export interface GitCall {
@@ -11,32 +12,22 @@ export interface GitCall {
 /** git ran and said no. */
 export class GitFailure extends Error {}
 
-/** Runs git and returns its output as bytes. */
+/** Runs git and returns its output as bytes. Without execa, whose loading costs more than a run's git calls. */
 export async function runGit(args: string[], { cwd, env, input, signal }: GitCall): Promise<Buffer> {
-  const result = await execa('git', args, {
-    cwd,
-    env,
-    extendEnv: false,
-    ...(input ? { input } : { stdin: 'ignore' }),
-    ...(signal && { cancelSignal: signal }),
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: Number.POSITIVE_INFINITY,
-    reject: false,
-    // Ctrl-C reaches the whole process group, and must not end the git that is saving the work.
-    detached: true,
-  });
-  signal?.throwIfAborted();
-  if (result.code === 'ENOENT') {
+  // Ctrl-C reaches the whole process group, and must not end the git that is saving the work.
+  const child = spawn('git', args, { cwd, env, signal, detached: true });
+  child.stdin.on('error', () => {}).end(input);
+  const [stdout, stderr, [exitCode]] = await Promise.all([
+    child.stdout.toArray(),
+    child.stderr.toArray(),
+    once(child, 'close'),
+  ]).catch((thrown) => {
+    signal?.throwIfAborted();
+    if (thrown.code !== 'ENOENT') throw thrown;
     throw new SwitchError('NOT_A_REPOSITORY', `git could not be started in ${cwd}`, 'install git and put it on PATH');
-  }
-  if (result.failed)
-    throw new GitFailure(
-      Buffer.from(result.stderr ?? '')
-        .toString()
-        .trim() || result.shortMessage,
-    );
-  return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.byteLength);
+  });
+  if (exitCode !== 0) throw new GitFailure(Buffer.concat(stderr).toString().trim() || `git ${args[0]} failed`);
+  return Buffer.concat(stdout);
 }
 
 const CONFIG_VARIABLE = /^(PATH|HOME|XDG_CONFIG_HOME|SUDO_UID|GIT_CONFIG_\w+)$/;

@@ -1,8 +1,9 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { isInside } from '../process/executables.ts';
 import { DEPENDENCY_NAMES } from './dependencies.ts';
 import { readConfigFile } from './git-config.ts';
-import { isInside, readOptional, statOf } from './paths.ts';
+import { readOptional, statOf } from './paths.ts';
 import type { Project } from './project.ts';
 
 export type GitDirs = NonNullable<Project['git']>;
@@ -55,7 +56,7 @@ export function submoduleFolders(root: string): string[] {
   return readConfigFile(file, null)
     .filter(([key]) => key.endsWith('.path'))
     .map(([, path]) => resolve(root, path))
-    .filter((folder) => folder !== root && isInside(root, folder) && statOf(folder)?.isDirectory())
+    .filter((folder) => folder !== root && isInside(folder, root) && statOf(folder)?.isDirectory())
     .filter((folder) => realpathSync(folder) === join(realpathSync(root), relative(root, folder)))
     .flatMap((folder) => [folder, ...submoduleFolders(folder)]);
 }

@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { isAbsolute, relative } from 'node:path';
+
 import { setImmediate } from 'node:timers/promises';
-import { execa } from 'execa';
 
 /** A path below a root, one character per byte, so that names which are not UTF-8 survive. */
 export type RawPath = string;
@@ -28,11 +27,6 @@ export const nameOf = (path: RawPath): RawPath => path.slice(path.lastIndexOf('/
 /** Whether the path, or a folder above it, is one of `paths`. */
 export function isCovered(path: RawPath, paths: ReadonlySet<RawPath>): boolean {
   return path !== '' && (paths.has(path) || isCovered(parentOf(path), paths));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return steps !== '..' && !steps.startsWith('../') && !isAbsolute(steps);
 }
 
 export function statOf(path: string | Buffer): Stats | undefined {
@@ -83,6 +77,7 @@ export async function walk(
 export async function removeTree(path: string | Buffer): Promise<void> {
   const remove = (): Promise<void> => rm(path, { recursive: true, force: true });
   await remove().catch(async () => {
+    const { execa } = await import('execa');
     await execa('chmod', ['-R', 'u+rwX', path.toString()], { reject: false, cleanup: false });
     await remove();
   });

@@ -67,7 +67,7 @@ test("the code cache is used by the Node that made it, and another's or a damage
   const user = await machine();
   const copy = join(user.dir, 'dist');
   cpSync(join(installed, 'dist'), copy, { recursive: true });
-  const cache = readdirSync(copy).find((name) => name.endsWith('.cache'));
+  const cache = readdirSync(copy).find((name) => name.startsWith('main.cjs.'));
   // V8 says whether it took the cache only on the script.
   const spy = `const vm = require('node:vm');
     vm.Script = class extends vm.Script { constructor(...args) { super(...args); console.log(this.cachedDataRejected); } };`;

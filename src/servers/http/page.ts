@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 
 // Built beside the bundle, not into it, where every command would pay for loading them.
-const asset = (name: string): string => readFileSync(new URL(`./page/${name}`, import.meta.url), 'utf8');
+const asset = (name: string): string => readFileSync(`${__dirname}/page/${name}`, 'utf8');
 
 const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
