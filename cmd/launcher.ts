@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 import { loadBundle } from './load-bundle.ts';
 
-loadBundle('./main.cjs');
+loadBundle(process.argv[2] === 'run' ? './run.cjs' : './main.cjs');

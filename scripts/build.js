@@ -34,6 +34,7 @@ const cached = {
   supported: { 'dynamic-import': false },
   define: {
     'import.meta.url': '__filename',
+
     COMMAND_FILES: JSON.stringify(readdirSync('cmd/commands').map((file) => file.replace('.ts', ''))),
   },
   banner: { js: "(function (exports, require, module, __filename, __dirname) {'use strict';" },
@@ -61,9 +62,21 @@ const setPartsAside = {
   },
 };
 
+const onlyRun = {
+  name: 'only run',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\/cmd\/commands\/[\w-]+\.ts$/ }, ({ path }) =>
+      path.endsWith('/run.ts') ? null : { contents: '' },
+    ),
+};
+
+const program = { ...cached, plugins: [setPartsAside] };
 const bundles = [
-  await build({ ...cached, entryPoints: { main: 'cmd/main.ts', library: 'src/index.ts' }, plugins: [setPartsAside] }),
-  await build({ ...cached, entryPoints: parts }),
+  await build({ ...program, entryPoints: { main: 'cmd/main.ts', library: 'src/index.ts' } }),
+  // Half the size, for the command whose start counts most.
+  await build({ ...program, entryPoints: { run: 'cmd/main.ts' }, plugins: [setPartsAside, onlyRun] }),
+  // The validators' few lines of ajv come along.
+  await build({ ...cached, entryPoints: parts, external: [] }),
 ];
 const cachedFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.outputs));
 bundles.push(

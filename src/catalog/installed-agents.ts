@@ -42,7 +42,7 @@ export function locateAgent({ id, command }: AgentDefinition, { config }: Settin
 
 /** The binary that an npm launcher would start, or the executable itself. */
 export function nativeExecutable({ native }: AgentDefinition, executable: string): string {
-  const launcher = realpathSync(executable);
+  const launcher = realpathSync.native(executable);
   const [modules, insidePackage] = launcher.split(`/${native?.package}/`);
   if (!native || !modules || !insidePackage) return executable;
   const platformPackage = `${native.package}-${process.platform}-${process.arch}`;

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import resultShape from '../../generated/shapes/result.ts';
+import { setImmediate } from 'node:timers/promises';
 import type { RunData, RunResult } from '../../generated/types.ts';
 import { Keyring } from '../gateway/keyring.ts';
 import { RouteHealth } from '../gateway/route-health.ts';
@@ -10,6 +10,7 @@ import { envelope } from '../result/envelope.ts';
 import { cancelled, SwitchError, toResultError, toSwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
 import { type Run, warn } from '../steps/run.ts';
+import type { Shape } from '../validation/conform.ts';
 import { emptyOutcome, type Outcome } from '../workflows/job.ts';
 import type { Ending } from './delivery.ts';
 import { createEventLog, openEventsFile } from './event-log.ts';
@@ -66,7 +67,7 @@ function observed(
   };
 }
 
-function validated(result: RunResult): RunResult {
+function validated(result: RunResult, resultShape: Shape<RunResult>): RunResult {
   if (resultShape.validate(result as unknown)) return result;
   const [problem] = resultShape.validate.errors ?? [];
   return {
@@ -132,6 +133,8 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
     };
     events.emit({ type: 'run_started', route: plan.route });
 
+    // Loaded while the agent works.
+    const resultShape = setImmediate().then(() => import('../../generated/shapes/result.ts'));
     const outcome = emptyOutcome();
     const assignment = { task, subject, material, options, format, memory, recordDir: record.dir };
     const ending = await work(run, assignment, outcome, {
@@ -150,7 +153,10 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
     const data = { ...plannedData(prepared, sandbox), ...observed(run, outcome, ending), ...identity };
     events.emit({ type: 'run_finished', ok: !ending.error, status: data.status });
     events.close();
-    const result = validated(redactor.value(envelope(data, ending.error && toResultError(ending.error), warnings)));
+    const result = validated(
+      redactor.value(envelope(data, ending.error && toResultError(ending.error), warnings)),
+      (await resultShape).default,
+    );
     // A session that missed this turn would resume without it.
     const { session, turns: told = [] } = outcome.thread?.memory ?? {};
     record.save(

@@ -19,7 +19,7 @@ function userFolder(env: NodeJS.ProcessEnv): string {
   const folder = join(tmp, `cli-switch-${process.getuid?.()}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const stats = lstatSync(folder);
-  return realpathSync(
+  return realpathSync.native(
     stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0
       ? folder
       : mkdtempSync(`${folder}-`),
@@ -43,7 +43,7 @@ function cacheFolder(home: string, fallback: string): string {
   try {
     const folder = makePrivateFolder(home, 'cache');
     accessSync(folder, constants.W_OK);
-    return realpathSync(folder);
+    return realpathSync.native(folder);
   } catch {
     // A read-only HOME must not fail a run.
     return makePrivateFolder(fallback, 'cache');

@@ -19,7 +19,7 @@ const existing = (paths: (string | undefined)[]): string[] =>
   [...new Set(paths)].filter((path): path is string => Boolean(path && existsSync(path)));
 
 const withTargets = (paths: (string | undefined)[]): string[] =>
-  existing(paths).flatMap((path) => [path, realpathSync(path)]);
+  existing(paths).flatMap((path) => [path, realpathSync.native(path)]);
 
 function accountHome(): string | undefined {
   try {
@@ -46,14 +46,14 @@ export function confine(
     ...wanted.hidden,
   ];
   // System accounts have homes such as / and /bin.
-  const hidden = [...new Set(existing(secretFolders).map((path) => realpathSync(path)))].filter(
+  const hidden = [...new Set(existing(secretFolders).map((path) => realpathSync.native(path)))].filter(
     (path) => !/^\/(usr(\/s?bin)?|s?bin|dev.*|)$/.test(path),
   );
   const tools = [
     ...toolchainPaths((program.env.PATH ?? '').split(delimiter), parentEnv),
     ...installPaths(program.command),
     ...CA_VARIABLES.map((name) => program.env[name]),
-    ...existing(['/etc/resolv.conf']).map((path) => realpathSync(path)),
+    ...existing(['/etc/resolv.conf']).map((path) => realpathSync.native(path)),
   ];
   const isHidden = (path: string): boolean => hidden.some((folder) => isInside(path, folder));
   const inWorkspace = (path: string): boolean =>
@@ -61,7 +61,7 @@ export function confine(
   // A tool's link may lead into a hidden folder, but one in the workspace is the repository's to aim.
   const shown = withTargets(tools.filter((path) => path && !inWorkspace(path)));
   const readable = [
-    ...shown.filter((path) => !inWorkspace(path) && !hidden.includes(realpathSync(path))),
+    ...shown.filter((path) => !inWorkspace(path) && !hidden.includes(realpathSync.native(path))),
     ...withTargets(wanted.readable),
   ].filter(isHidden);
   const confinement = { ...wanted, hidden, readable: [...new Set(readable)] };

@@ -53,7 +53,7 @@ export function toolchainPaths(folders: string[], env: NodeJS.ProcessEnv): strin
 
 /** An executable with the packages that it was installed among. */
 export function installPaths(executable: string): string[] {
-  const real = realpathSync(executable);
+  const real = realpathSync.native(executable);
   const modules = real.indexOf('/node_modules/');
   // Shown without its folder, a link would become a plain file, and a script would miss the files beside it.
   return [

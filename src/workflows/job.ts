@@ -18,7 +18,7 @@ export interface Assignment {
   options: RunOptions;
   format: AnswerFormat<unknown> | null;
   /** The conversation that this run follows up. */
-  memory: Memory | undefined;
+  memory: Memory;
   /** Where competitors' patches are kept. */
   recordDir: string;
 }

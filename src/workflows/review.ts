@@ -36,7 +36,8 @@ export async function reviewOnce(job: Job, lane: Lane, focus?: string): Promise<
   const format = reviewFormat(job.site.root);
   const first = await ask(job, thread, paragraphs(focus, format.instruction));
   const { answer, value: review } = await validated(thread, first, format);
-  const sawSomething = job.material.length > 0 || thread.toolUses > 0 || Boolean(job.memory) || namesSubject(job);
+  const sawSomething =
+    job.material.length > 0 || thread.toolUses > 0 || job.memory.turns.length > 0 || namesSubject(job);
   if (!sawSomething && review.verdict === 'approve') {
     throw new SwitchError(
       'USAGE',

@@ -41,15 +41,15 @@ export function buildGitView(dir: string, { root, shown, hidden, env }: ViewRequ
   const realDirs = [...shown, ...hidden]
     .flatMap(({ git }) => [git.commonDir, git.dir])
     .filter(statOf)
-    .map((path) => realpathSync(path));
+    .map((path) => realpathSync.native(path));
   const outermost = [...new Set(realDirs)].filter(
     (path, _, all) => !all.some((other) => other !== path && isInside(path, other)),
   );
-  const replaced = shown.map((repository) => join(realpathSync(repository.root), '.git'));
+  const replaced = shown.map((repository) => join(realpathSync.native(repository.root), '.git'));
   const masks = outermost
     .filter((path) => !replaced.includes(path))
     // Worktrees of a bare repository often lie inside it, where a mask would hide them too.
-    .map((path) => (isInside(realpathSync(root), path) ? readOnly(empty, join(path, 'config')) : mask(path)));
+    .map((path) => (isInside(realpathSync.native(root), path) ? readOnly(empty, join(path, 'config')) : mask(path)));
   // A `.git` planted in the folder of a submodule that is not checked out would be run by the user's `git status`.
   const unfilled = submoduleFolders(root).filter((folder) => listOptional(folder).length === 0);
   const own = shown.filter((repository) => repository.root === root);
@@ -73,7 +73,8 @@ function staysWithin({ dir, commonDir }: GitDirs, reach: string[]): boolean {
   if (!folders.every((folder) => listOptional(folder).every((name) => name === 'hooks' || isPlain(join(folder, name)))))
     return false;
   return [dir, commonDir, ...objectDirsOf(join(commonDir, 'objects'))].every(
-    (path) => existsSync(path) && reach.some((folder) => isInside(realpathSync(path), realpathSync(folder))),
+    (path) =>
+      existsSync(path) && reach.some((folder) => isInside(realpathSync.native(path), realpathSync.native(folder))),
   );
 }
 
@@ -99,7 +100,8 @@ function viewOf({ root, git }: Repository, dir: string, env: NodeJS.ProcessEnv):
     return statOf(`${mount.source}/info/alternates`) ? [mount, mask(join(mount.target, 'info'))] : [mount];
   });
   const entry = join(root, '.git');
-  if (!statSync(entry).isFile()) return [...objects, { source: view, target: realpathSync(entry), writable: true }];
+  if (!statSync(entry).isFile())
+    return [...objects, { source: view, target: realpathSync.native(entry), writable: true }];
   const pointer = join(dir, 'pointer');
   writeFileSync(pointer, `gitdir: ${view}\n`);
   return [...objects, { source: view, target: view, writable: true }, readOnly(pointer, entry)];

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { SwitchError } from '../result/errors.ts';
 import { claim, shortHash } from './claim.ts';
 import { takeFirstSnapshot } from './first-snapshot.ts';
@@ -15,10 +16,13 @@ export function openInPlace(request: WorkspaceRequest): Workspace {
   const { root, cwd } = request.project;
   const unlock = request.edits ? lockCheckout(request) : null;
   let modes: Map<RawPath, number> | undefined;
-  const ready = takeFirstSnapshot(request).then(async (baseline) => {
-    if (request.rollback) modes = await recordModes(root, new Set(baseline.ignored));
-    return new Recorder(baseline, request.warn);
-  });
+  // The agent starts first: it takes longer, and cannot act until this is done.
+  const ready = setImmediate()
+    .then(() => takeFirstSnapshot(request))
+    .then(async (baseline) => {
+      if (request.rollback) modes = await recordModes(root, new Set(baseline.ignored));
+      return new Recorder(baseline, request.warn);
+    });
   const { members, saved } = recordWorkspace(request, ready);
   return {
     ...members,
@@ -48,7 +52,7 @@ export function openInPlace(request: WorkspaceRequest): Workspace {
 }
 
 function lockCheckout({ project, cacheDir }: WorkspaceRequest): () => void {
-  const unlock = claim(join(cacheDir, 'locks', `project-${shortHash(realpathSync(project.root))}`));
+  const unlock = claim(join(cacheDir, 'locks', `project-${shortHash(realpathSync.native(project.root))}`));
   if (unlock) return unlock;
   throw new SwitchError(
     'WORKSPACE_BUSY',

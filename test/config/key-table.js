@@ -23,5 +23,7 @@ function rowsOf(schema, path) {
 /** The reference table of docs/configuration.md, from the built schema. */
 export function keyTable() {
   const schema = JSON.parse(readFileSync(new URL('../../dist/schema/config.json', import.meta.url), 'utf8'));
-  return ['| Key | Value | Default | Meaning |', '|---|---|---|---|', ...rowsOf(schema, [])].join('\n');
+  return ['| Key | Value | Default | Meaning |', '|---|---|---|---|', ...rowsOf(schema, [])]
+    .join('\n')
+    .replaceAll('|  |', '| |');
 }
