@@ -80,12 +80,16 @@ function launch(request: LaunchRequest): Launch {
       ...(endpoint && endpointEnv(endpoint)),
       ...(!/^(haiku|sonnet|opus|fable)$/.test(model) &&
         Object.fromEntries(MODEL_VARIABLES.map((name) => [name, model]))),
+      // It will talk to loopback alone, so it need not spend its start on reading the system's certificates.
+      ...(endpoint?.proxied && !request.web && servers.length === 0 && { CLAUDE_CODE_CERT_STORE: 'bundled' }),
       CLAUDE_CODE_MAX_RETRIES: String(request.retries),
       CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
       CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: '1',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      // Commits and pull requests are not its job here, and the `git status` that comes with them is slow in a large tree.
+      CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1',
       // `@/path` in a task would inline that file.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
     },
