@@ -30,8 +30,8 @@ function launch(request: LaunchRequest): Launch {
     allow_login_shell: false,
     web_search: request.web ? 'live' : 'disabled',
     project_doc_max_bytes: 0,
-    // Its databases only index sessions. It does without them, and creating them is half of a turn's time.
-    sqlite_home: '/dev/null',
+    // Creating its databases is half of a turn's time. Only resuming needs them; a new session does without.
+    sqlite_home: sessionId ? undefined : '/dev/null',
     developer_instructions: instructions ? INSTRUCTIONS_HEADING + instructions : undefined,
     ...(endpoint && {
       model_provider: 'relay',
