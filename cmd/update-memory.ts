@@ -3,6 +3,9 @@ import type { RunOptions, RunResult } from '../generated/types.ts';
 import { editMemory, MEMORY_TITLE, memoryPath, readForEditing } from '../src/catalog/memory/file.ts';
 import { plainLine, withNotes } from '../src/catalog/memory/notes.ts';
 import { settingsFor } from '../src/config/settings.ts';
+import { setAside } from '../src/history/conversation.ts';
+import { attempt } from '../src/history/folders.ts';
+import { readRun } from '../src/history/stored-run.ts';
 import { showProgress } from '../src/report/progress.ts';
 import { SwitchError, toResultError } from '../src/result/errors.ts';
 import { run } from '../src/run/entry.ts';
@@ -57,6 +60,8 @@ export async function updateMemory(
         invocation,
       );
   const { run_id: id = null, usage = null } = result.data ?? {};
+  // So that --continue still follows the user's own last run.
+  if (id) attempt(() => setAside(readRun(place.home, id)));
   const { additions = [], outdated = [] } = proposalIn(result) ?? {};
 
   const updated = (text: string | null): string | null => {

@@ -1,3 +1,4 @@
+import { env } from 'node:process';
 import type { ErrorCode, RunEvent, RunOptions, RunResult } from '../generated/types.ts';
 import * as errors from './result/errors.ts';
 import * as entry from './run/entry.ts';
@@ -41,11 +42,14 @@ export interface RunRequest extends RunOptions {
   base_dir?: string;
 }
 
+// Under Jest, the caller's process.env is the imported one and not this bundle's global.
+const withEnv = (request: RunRequest): RunRequest => ({ ...request, env: request?.env ?? env });
+
 /** Runs a task. Never rejects: a failure is a result with `ok: false`. */
-export const run: (request: RunRequest) => Promise<RunResult> = entry.run;
+export const run = (request: RunRequest): Promise<RunResult> => entry.run(withEnv(request));
 
 /** The route that `run` would take. Uses no network, starts no agent and writes nothing. Never rejects. */
-export const plan: (request: RunRequest) => Promise<RunResult> = entry.plan;
+export const plan = (request: RunRequest): Promise<RunResult> => entry.plan(withEnv(request));
 
 /** The exit code that the CLI gives for an error. */
 export const exitCodeOf: (code: ErrorCode) => number = errors.exitCodeOf;

@@ -21,13 +21,10 @@ export interface Chat extends Place {
   say(text: string, style?: 'dim' | 'red' | 'yellow' | 'diff'): void;
 }
 
-export const requestFor = (
-  { options, host, head }: Pick<Chat, 'options' | 'host' | 'head'>,
-  task: string,
-): RunRequest => ({
+/** What every turn's request holds, apart from its task. */
+export const requestFor = ({ options, host, head }: Pick<Chat, 'options' | 'host' | 'head'>): RunRequest => ({
   ...options,
   ...host,
-  task,
   resume: head,
 });
 

@@ -3,12 +3,13 @@ import type { RunOptions } from '../../generated/types.ts';
 import { type Caller, settingsFor } from '../config/settings.ts';
 import { RouteHealth } from '../gateway/route-health.ts';
 import { printable } from '../report/printable.ts';
-import { throwable, toSwitchError } from '../result/errors.ts';
+import { toSwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
 import { NO_USAGE } from '../result/usage.ts';
+import { usableAgents } from '../run/readiness.ts';
 import type { Chat } from './chat-state.ts';
 import { rememberLine, typedLines } from './input-history.ts';
-import { completions, EXIT, isCommand, planWith, resume, runCommand } from './slash-commands.ts';
+import { completions, EXIT, isCommand, resume, runCommand } from './slash-commands.ts';
 import { Terminal } from './terminal.ts';
 import { takeTurn } from './turn.ts';
 
@@ -61,10 +62,7 @@ export async function openChat(given: RunOptions, surroundings: Surroundings): P
   const host = { env, base_dir: cwd, shared: { health: new RouteHealth() } };
   const { home, project, secrets } = await settingsFor(options, surroundings);
   redactor.add(secrets);
-  const planned = await planWith({ options: { ...options, continue: goesOn }, host, head: named });
-  const [obstacle] = planned?.missing ?? [];
-  if (obstacle) throw throwable(obstacle);
-  const agents = planned?.preview?.agents.filter(({ usable }) => usable).map(({ agent }) => agent) ?? [];
+  const agents = await usableAgents({ ...given, ...host });
   const terminal = new Terminal(input, output, signal);
   const say = speaker(surroundings);
   const chat: Chat = { home, project, options, host, head: undefined, spent: NO_USAGE, agents, terminal, output, say };

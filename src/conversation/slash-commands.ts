@@ -4,12 +4,12 @@ import { listRuns, summaryOf } from '../history/listing.ts';
 import { patchOf } from '../history/stored-run.ts';
 import { oneLine } from '../report/printable.ts';
 import { dollars, table } from '../report/table.ts';
-import { SwitchError, throwable } from '../result/errors.ts';
+import { SwitchError } from '../result/errors.ts';
 import { suggest } from '../result/suggestion.ts';
 import { addUsage, NO_USAGE, totalTokens } from '../result/usage.ts';
 import { TIERS } from '../result/vocabulary.ts';
-import { plan } from '../run/entry.ts';
 import { runToFollow } from '../run/follow-up.ts';
+import { trialPlan, usableAgents } from '../run/readiness.ts';
 import { type Chat, leftChanges, requestFor, turnsOf } from './chat-state.ts';
 import { undo } from './undo.ts';
 
@@ -23,12 +23,9 @@ interface SlashCommand {
 const RECENT_RUNS = 10;
 const DIFF_LINES = 2000;
 
-/** Checks a choice by planning with it, so that it is refused now and in a run's own words. */
-export async function planWith(chat: Pick<Chat, 'options' | 'host' | 'head'>) {
-  const { data, error } = await plan(requestFor(chat, 'explain this project'));
-  if (error) throw throwable(error);
-  return data;
-}
+/** Without the lines that only git reads. */
+const readable = (patch: string): string =>
+  patch.replace(/^index \w+\.\..*\n/gm, '').replace(/^GIT binary patch\n.*?\n\n.*?\n\n/gms, '(binary)\n');
 
 const pin = (name: 'agent' | 'model' | 'tier', choices: (chat: Chat) => readonly string[]): SlashCommand => ({
   argument: '[NAME]',
@@ -38,8 +35,7 @@ const pin = (name: 'agent' | 'model' | 'tier', choices: (chat: Chat) => readonly
     if (value) {
       // A pinned model would outrank the new tier, and may not suit the new agent.
       const options = { ...chat.options, model: undefined, [name]: /^auto$/i.test(value) ? undefined : value };
-      const [obstacle] = (await planWith({ ...chat, options }))?.missing ?? [];
-      if (obstacle) throw throwable(obstacle);
+      await usableAgents(requestFor({ ...chat, options }));
       if (name !== 'model' && chat.options.model) chat.say('model: auto');
       chat.options = options;
     }
@@ -60,7 +56,11 @@ const spending = (usage: Usage): string =>
 
 function showDiff(chat: Chat): void {
   const run = turnsOf(chat).findLast(leftChanges);
-  const lines = run ? readFileSync(patchOf(run), 'utf8').trimEnd().split('\n') : [];
+  const lines = run
+    ? readable(readFileSync(patchOf(run), 'utf8'))
+        .trimEnd()
+        .split('\n')
+    : [];
   chat.say(run ? lines.slice(0, DIFF_LINES).join('\n') : 'no turn of this conversation has recorded changes', 'diff');
   if (run && lines.length > DIFF_LINES) chat.say(`the rest is in ${patchOf(run)}`, 'dim');
 }
@@ -76,17 +76,17 @@ function showCost(chat: Chat): void {
 }
 
 async function showStatus(chat: Chat): Promise<void> {
-  const { route, protections } = (await planWith(chat)) ?? {};
+  const { route, protections } = await trialPlan(requestFor(chat));
   const { agent, model, tier } = chat.options;
   chat.say(
     table([
       ['project', chat.project.root],
       ['turns', chat.head ? `${turnsOf(chat).length}, up to run ${chat.head}` : '0'],
-      ['agent', agent ?? `auto (${route?.agent})`],
+      ['agent', agent ?? `auto (${route.agent})`],
       ['tier', tier ?? 'auto'],
       ['model', model ?? 'auto'],
-      ['workspace', route?.workspace ?? ''],
-      ['protections', `key ${protections?.key ?? 'none'}, sandbox ${protections?.sandbox}`],
+      ['workspace', route.workspace],
+      ['protections', `key ${protections.key ?? 'none'}, sandbox ${protections.sandbox}`],
     ]),
   );
 }

@@ -1,48 +1,45 @@
-import type { RunEvent, RunOptions, RunResult } from '../../generated/types.ts';
+import type { RunOptions, RunResult } from '../../generated/types.ts';
+import { Narration } from '../report/narration.ts';
 import { oneLine } from '../report/printable.ts';
-import { showProgress } from '../report/progress.ts';
-import { answerText, summaryText } from '../report/run-text.ts';
+import { type Progress, showProgress } from '../report/progress.ts';
+import { summaryText } from '../report/run-text.ts';
 import { describeToolUse } from '../report/tool-use.ts';
 import { addUsage } from '../result/usage.ts';
 import { run } from '../run/entry.ts';
+import { followable } from '../run/follow-up.ts';
 import { type Chat, requestFor } from './chat-state.ts';
 
 /** Prints the agent's words and tool calls as they come, above the progress line. */
-function watch({ output, host, say }: Chat): { onEvent(event: RunEvent): void; stop(): string } {
+function watch({ output, host, project, say }: Chat, narration: Narration): Progress {
   const progress = showProgress(output, host.env, (line) => say(line, 'dim'));
-  // A reviewer answers in JSON, which the result puts into words.
-  const reviews = new Set<number | null>();
-  let lastSaid = '';
   return {
     onEvent(event) {
-      if (event.type === 'step_started' && event.role === 'review') reviews.add(event.step_id);
-      if (event.type === 'tool_use') say(`  ${oneLine(describeToolUse(event.tool, event.input), 200)}`, 'dim');
-      else if (event.type === 'text' && !reviews.has(event.step_id)) {
-        lastSaid = event.text;
-        say(lastSaid);
-      } else if (event.type !== 'text' && !(event.type === 'done' && event.step.status === 'succeeded'))
-        progress.onEvent(event);
+      const said = narration.messageIn(event);
+      if (said) say(said);
+      else if (event.type === 'tool_use') {
+        const use = describeToolUse(event.tool, event.input).replaceAll(`${project.root}/`, '');
+        say(`  ${oneLine(use, (output.columns || 80) - 3)}`, 'dim');
+      } else if (event.type !== 'text' && event.type !== 'done') progress.onEvent(event);
     },
-    stop() {
-      progress.stop();
-      return lastSaid;
-    },
+    stop: progress.stop,
   };
 }
 
 async function runTurn(chat: Chat, task: string, options: RunOptions = {}): Promise<RunResult> {
-  const { onEvent, stop } = watch(chat);
+  const narration = new Narration();
+  const { onEvent, stop } = watch(chat, narration);
   const result = await chat.terminal.during((signal) =>
-    run({ ...requestFor(chat, task), ...options, signal, onEvent }),
+    run({ ...requestFor(chat), ...options, task, signal, onEvent }),
   );
-  const lastSaid = stop();
+  stop();
   const { data, warnings } = result;
   if (data) {
-    if (answerText(data) && answerText(data).trim() !== lastSaid.trim()) chat.say(answerText(data));
+    const answer = narration.unsaidAnswer(data);
+    if (answer) chat.say(answer);
     chat.say(summaryText(data), 'dim');
     chat.spent = addUsage(chat.spent, data.usage);
-    if (!warnings.some(({ code }) => code === 'RUN_NOT_STORED')) chat.head = data.run_id ?? chat.head;
   }
+  chat.head = followable(result) ?? chat.head;
   for (const { message } of warnings) chat.say(`warning: ${message}`, 'yellow');
   return result;
 }

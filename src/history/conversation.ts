@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isRunId } from './run-id.ts';
 import { type FoundRun, openRun } from './stored-run.ts';
 
-const UNDONE_FILE = 'undone';
+const ASIDE_FILE = 'set-aside';
 
 /** A conversation's runs up to this one, the oldest first. Retention may have taken its start. */
 export function conversationOf(home: string, last: FoundRun): FoundRun[] {
@@ -19,7 +19,7 @@ export function conversationOf(home: string, last: FoundRun): FoundRun[] {
   return runs.reverse();
 }
 
-/** An undone run stays stored, with its patch, but is no longer where a conversation stands. */
-export const markUndone = ({ dir }: FoundRun): void => writeFileSync(join(dir, UNDONE_FILE), '', { mode: 0o600 });
+/** The run stays stored, with its patch, but is not where a conversation stands: it was undone, or was never a turn. */
+export const setAside = ({ dir }: FoundRun): void => writeFileSync(join(dir, ASIDE_FILE), '', { mode: 0o600 });
 
-export const isUndone = ({ dir }: FoundRun): boolean => existsSync(join(dir, UNDONE_FILE));
+export const isSetAside = ({ dir }: FoundRun): boolean => existsSync(join(dir, ASIDE_FILE));

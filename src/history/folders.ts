@@ -4,6 +4,7 @@ import { isRunId, newRunId } from './run-id.ts';
 
 export const RUN_FILE = 'run.json';
 export const PATCH_FILE = 'changes.patch';
+export const EVENTS_FILE = 'events.jsonl';
 export const DAY_MS = 86_400_000;
 
 export const runsFolder = (home: string): string => join(home, 'runs');

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, DAY_MS, RUN_FILE } from './folders.ts';
+import { attempt, DAY_MS, EVENTS_FILE, RUN_FILE } from './folders.ts';
 
 const OWNER_FILE = 'owner.json';
 const STARTING_MS = 60_000;
@@ -30,5 +30,5 @@ export function isLive(dir: string): boolean {
   const owner = attempt(() => JSON.parse(readFileSync(join(dir, OWNER_FILE), 'utf8')));
   if (!owner) return !existsSync(join(dir, RUN_FILE)) && ageOf(dir) < STARTING_MS;
   if (owner.machine === machine()) return processExists(owner.pid) && ageOf(dir) < LONGEST_RUN_MS;
-  return Math.min(ageOf(dir), ageOf(join(dir, 'events.jsonl'))) < DAY_MS;
+  return Math.min(ageOf(dir), ageOf(join(dir, EVENTS_FILE))) < DAY_MS;
 }

@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, mkdirSync, mkdtempSync, readdirSync } from '
 import { join, resolve } from 'node:path';
 import { makePrivateFolder } from '../config/home.ts';
 import { noteCost } from './costs.ts';
-import { attempt, PATCH_FILE, RUN_FILE, replaceFile } from './folders.ts';
+import { attempt, EVENTS_FILE, PATCH_FILE, RUN_FILE, replaceFile } from './folders.ts';
 import { claim, release } from './liveness.ts';
 import { type Retention, sweep } from './retention.ts';
 import type { StoredRun } from './stored-run.ts';
@@ -56,7 +56,7 @@ export function openRecord(home: string, runId: string, env: NodeJS.ProcessEnv):
     patchFile: join(dir, PATCH_FILE),
     appendEvent(line) {
       const text = line.endsWith('\n') ? line : `${line}\n`;
-      attempt(() => appendFileSync(join(dir, 'events.jsonl'), text, { mode: 0o600 }));
+      attempt(() => appendFileSync(join(dir, EVENTS_FILE), text, { mode: 0o600 }));
     },
     save(run, retention) {
       attempt(() => makePrivate(dir));

@@ -95,14 +95,14 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
   const conversation = earlier?.runs ?? [];
   const memory = memoryOf(conversation, host.turns ?? []);
   const topic = topicOf(prepared.gist, memory.turns, material);
-  const instructions = redactor.text(await readInstructions(options, settings, topic));
+  const instructions = redactor.text(await readInstructions(options, settings, topic, host.attached?.instructions));
 
   const id = newRunId();
   const scratch = openScratch(id, home, env);
   try {
     const materialDir = join(scratch.dir, 'material');
     mkdirSync(materialDir);
-    const images = readImages(options, materialDir);
+    const images = readImages(options, materialDir, host.attached?.images);
     const file = options.events === undefined ? undefined : openEventsFile(options.events);
     const record = openRecord(home, id, env);
     const events = createEventLog(id, redactor, { record, file, onEvent: host.onEvent, warnings });

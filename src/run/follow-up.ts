@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { RunData, RunOptions } from '../../generated/types.ts';
+import type { RunData, RunOptions, RunResult } from '../../generated/types.ts';
 import type { Place } from '../config/settings.ts';
-import { conversationOf, isUndone } from '../history/conversation.ts';
+import { conversationOf, isSetAside } from '../history/conversation.ts';
 import { type FoundRun, lastRun, patchOf, readRun, workerOf } from '../history/stored-run.ts';
 import { SwitchError } from '../result/errors.ts';
 import type { Preset } from '../routing/request.ts';
@@ -18,7 +18,7 @@ export interface Earlier {
 
 /** A run of this project to follow up: the one named, or else the last. */
 export function runToFollow({ home, project }: Place, named: string | undefined): FoundRun {
-  const run = named ? readRun(home, named) : lastRun(home, project.root, (each) => !isUndone(each));
+  const run = named ? readRun(home, named) : lastRun(home, project.root, (each) => !isSetAside(each));
   if (!run)
     throw new SwitchError(
       'RUN_NOT_FOUND',
@@ -34,6 +34,10 @@ export function runToFollow({ home, project }: Place, named: string | undefined)
     );
   return run;
 }
+
+/** The id by which a later turn can follow this one up. */
+export const followable = ({ data, warnings }: RunResult): string | undefined =>
+  (!warnings.some(({ code }) => code === 'RUN_NOT_STORED') && data?.run_id) || undefined;
 
 export function findEarlier(options: RunOptions, place: Place): Earlier | null {
   if (options.continue && options.resume)

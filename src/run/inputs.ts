@@ -58,13 +58,16 @@ export async function readInstructions(
   { instructions = [] }: RunOptions,
   { projectFiles }: Settings,
   topic: Topic,
+  attached = '',
 ): Promise<string> {
+  checkSize('instructions', Buffer.byteLength(attached), 'the system message');
   const paths = projectFiles.folders
     .toReversed()
     .flatMap((folder) => INSTRUCTION_FILES.map((name) => join(folder, name)));
   const files = [
     ...paths.map((path) => ({ name: path, text: projectFiles.read(path, 'instructions') })),
     ...instructions.map((path) => ({ name: basename(path), text: readText(path, 'instructions') })),
+    { name: 'the system message', text: attached },
   ];
   // CLAUDE.md is often a link to AGENTS.md.
   const distinct = files.filter(
@@ -80,9 +83,10 @@ export async function readInstructions(
 }
 
 /** Copies each image to where a sandboxed agent can read it. */
-export function readImages({ image = [] }: RunOptions, materialDir: string): Image[] {
-  return image.map((source, at) => {
-    const bytes = readBytes(source, 'image');
+export function readImages({ image = [] }: RunOptions, materialDir: string, attached: Buffer[] = []): Image[] {
+  return [...image, ...attached].map((given, at) => {
+    const [source, bytes] = typeof given === 'string' ? [given, readBytes(given, 'image')] : [`image ${at + 1}`, given];
+    checkSize('image', bytes.length, source);
     const type = IMAGE_SIGNATURES.find(([signature]) => signature.test(bytes.toString('latin1', 0, 12)))?.[1];
     if (!type)
       throw new SwitchError('USAGE', `${source} is not a PNG, JPEG, GIF or WebP image`, 'convert it to one of those');

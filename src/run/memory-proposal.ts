@@ -3,6 +3,7 @@ import type { MemoryProposal, RunResult } from '../../generated/types.ts';
 import { isLong } from '../catalog/memory.ts';
 import { paragraphs, prompt } from '../catalog/prompts.ts';
 import type { Place } from '../config/settings.ts';
+import { isSetAside } from '../history/conversation.ts';
 import { listRuns } from '../history/listing.ts';
 import { readRun } from '../history/stored-run.ts';
 import { SwitchError } from '../result/errors.ts';
@@ -19,8 +20,8 @@ export const proposalIn = ({ ok, data }: RunResult): MemoryProposal | null =>
 function recentRuns({ home, project }: Place): Material[] {
   const material: Material[] = [];
   for (const { id, run } of listRuns(home, { projectRoot: project.root, since: '30d' })) {
-    // A proposal that the user declined must not come back as evidence.
-    if (!run || proposalIn(run.result)) continue;
+    // A proposal that the user declined, or a turn undone, must not come back as evidence.
+    if (!run || isSetAside(run)) continue;
     const { request, answer, facts = [] } = turnOf(run);
     const parts = [`Task: ${request}`, `Answer: ${answer}`, ...facts].map((part) =>
       part.slice(0, CHARACTERS_OF_A_TEXT),

@@ -9,6 +9,11 @@ import { conform } from '../validation/conform.ts';
 import type { Material } from '../workflows/material.ts';
 import type { Survey } from './machine.ts';
 
+export interface Attached {
+  images?: Buffer[];
+  instructions?: string;
+}
+
 /** The options of a run, and what only a program can pass. */
 export interface RunRequest extends RunOptions {
   /** Instead of `process.env`. */
@@ -19,6 +24,8 @@ export interface RunRequest extends RunOptions {
   onEvent?(event: RunEvent): void;
   /** Like `context`, without files. A function is called once the run has started, never by `plan`. */
   material?: Material[] | ((signal: AbortSignal) => Promise<Material[]>);
+  /** Like `image` and `instructions`, without files. */
+  attached?: Attached;
   /** Earlier turns of a conversation that was not stored here. */
   turns?: Turn[];
   /** Allows no edits, whatever the task asks. */
@@ -51,6 +58,7 @@ export function readRequest(request: RunRequest): { options: RunOptions; host: H
     signal,
     onEvent,
     material,
+    attached,
     turns,
     read_only,
     shared,
@@ -63,5 +71,8 @@ export function readRequest(request: RunRequest): { options: RunOptions; host: H
   const absolute = (value: unknown): unknown =>
     typeof value === 'string' ? resolve(base_dir, value) : Array.isArray(value) ? value.map(absolute) : value;
   for (const name of PATHS) if (name in options) options[name] = absolute(options[name]);
-  return { options, host: { env: { ...env }, base_dir, signal, onEvent, material, turns, read_only, shared } };
+  return {
+    options,
+    host: { env: { ...env }, base_dir, signal, onEvent, material, attached, turns, read_only, shared },
+  };
 }

@@ -1,5 +1,5 @@
-import { copyFileSync, mkdirSync, mkdtempSync, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { runGit } from './git.ts';
 import { CONTENT_KEYS, type ConfigEntry, formatConfig, pickConfig } from './git-config.ts';
 import { listOptional, readOptional, statOf } from './paths.ts';
@@ -111,6 +111,11 @@ export function copyIndex(from: string, to: string): void {
 
 /** A place for stores outside a run. */
 export async function withScratchDir<T>(env: NodeJS.ProcessEnv, job: (dir: string) => Promise<T>): Promise<T> {
-  const { withDir } = await import('tmp-promise');
-  return withDir(({ path }) => job(path), { unsafeCleanup: true, prefix: 'cli-switch', tmpdir: env.TMPDIR || '/tmp' });
+  // Not tmp-promise, which would leave a listener on the process of a library's caller.
+  const dir = mkdtempSync(resolve(env.TMPDIR || '/tmp', 'cli-switch-'));
+  try {
+    return await job(dir);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
 }

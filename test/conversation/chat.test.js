@@ -154,6 +154,24 @@ describe.skipIf(!HAS_TMUX)('chat, in tmux', () => {
     expect(user.read('a.txt')).toBe(edited);
   });
 
+  test('/undo keeps a file that the user saved during the turn', async () => {
+    const saveNotes = () => {
+      user.write({ 'notes.md': 'mine\n' });
+      return 'Done.';
+    };
+    const edit = { shell: "printf 'caf\\351' > z.txt; printf '\\0' > a.bin" };
+    const user = await machine({ script: [edit, saveNotes] });
+    const chat = await openChat(user, '--agent', 'claude');
+    await chat.enter('add z.txt');
+    expect(await chat.enter('/diff')).toMatch(/a\.bin\nnew file mode 100644\n\(binary\)\ndiff .*\+mine/s);
+    expect(await chat.enter('/undo')).not.toContain('notes.md');
+    expect(await chat.enter('y')).toMatch(/may be yours:\s+added notes.md/);
+    const [, patch] = /cli-switch apply (\S+)/.exec(await chat.enter(''));
+    expect(user.git('status', '--porcelain')).toBe('?? notes.md');
+    await user.cli(['apply', patch]);
+    expect(user.git('status', '--porcelain')).toBe('?? a.bin\n?? notes.md\n?? z.txt');
+  });
+
   test('/undo in an isolated conversation goes back to the turn before', async () => {
     const user = await machine({
       script: ['a', 'b', 'c'].flatMap((name) => [{ shell: `echo x > ${name}.js` }, 'Ok.']),

@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { client, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { eventually, expectValid, KEY, machine } from '../support/cli.js';
 import { CLI } from '../support/paths.js';
+import { APPROVE } from '../support/scripts.js';
 
 const TASK = 'add input validation to parse.js';
 const EDIT = { shell: "echo '// validated' >> parse.js" };
@@ -71,7 +72,6 @@ test('attached files, links and images reach the model', async () => {
   const [{ text }] = user.relay.requests;
   expect(text).toMatch(/explain my notes\.md parse\.js#L1.*an unsaved buffer/);
   expect(text).toContain('"media_type":"image/png"');
-  expect(readdirSync(user.tmp).filter((name) => name.includes('images'))).toEqual([]);
 });
 
 test('cancel ends only the turn, and keeps its patch', async () => {
@@ -112,6 +112,13 @@ test('failing tests fail the turn, whatever the agent says', async () => {
     data: { ok: false, data: { tests: { passed: false } } },
   });
   await eventually(said).toMatch(/broken.*tests +failed/s);
+});
+
+test("a reviewer's verdict is shown in words, and the answer once", async () => {
+  const user = await machine({ script: [EDIT, 'Added validation.', APPROVE] });
+  const { newSession, said } = await openEditor(user, ['--mode', 'review', '--reviewer', 'claude']);
+  await (await newSession()).prompt(TASK);
+  await eventually(said).toMatch(/^Added validation\.\s+```.*approve: Sound\./s);
 });
 
 test('the modes forbid and allow edits', async () => {

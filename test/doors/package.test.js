@@ -122,6 +122,5 @@ test('calls at the same time share nothing, one can be aborted, and the host pro
   expect([keysAt(writer), keysAt(reviewer)]).toEqual([Array(2).fill(`Bearer ${KEY}`), [`Bearer ${otherKey}`]]);
   expect(results.slice(0, 2).map(({ data }) => data.usage.input_tokens)).toEqual([2000, 1000]);
   expect(stderr).toBe('');
-  // The tmp package, which project_ref loads, listens for the exit.
-  expect(host).toEqual({ changed: [], listenersAdded: ['exit'], intervals: [] });
+  expect(host).toEqual({ changed: [], listenersAdded: [], intervals: [] });
 });

@@ -19,9 +19,14 @@ test.each(BOTH_AGENTS)('%s gets the system message, the earlier turns and the im
   const completion = await client.chat.completions.create({
     model: agent,
     temperature: 0,
+    reasoning_effort: 'minimal',
+    tools: [{ type: 'function', function: { name: 'look' } }],
+    tool_choice: 'auto',
     messages: [
       { role: 'system', content: 'Answer like a sailor.' },
       { role: 'user', content: 'what is parse.js for?' },
+      { role: 'assistant', content: null, tool_calls: [{ id: '1', type: 'function', function: { name: 'look' } }] },
+      { role: 'tool', tool_call_id: '1', content: 'one export' },
       { role: 'assistant', content: 'For reading JSON.' },
       { role: 'user', content: [{ type: 'text', text: 'what colour is this?' }, image] },
     ],
@@ -34,7 +39,14 @@ test.each(BOTH_AGENTS)('%s gets the system message, the earlier turns and the im
   });
   expect(expectValid('result', completion.cli_switch).data.route.agent).toBe(agent);
   const [{ text }] = user.relay.requests;
-  for (const part of ['like a sailor', 'parse.js for?', 'For reading JSON.', 'what colour', 'iVBORw0KGgo'])
+  for (const part of [
+    'like a sailor',
+    'parse.js for?',
+    'one export',
+    'For reading JSON.',
+    'what colour',
+    'iVBORw0KGgo',
+  ])
     expect(text.includes(part), part).toBe(true);
 });
 

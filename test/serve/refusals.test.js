@@ -43,9 +43,10 @@ test('a bad request is refused by name, and starts no run', async () => {
     ['{"messages":[]}', 'from the user'],
     [saying(' '), 'empty'],
     [saying('hi', { n: 2 }), 'one run'],
-    [saying('hi', { tools: [{ type: 'function' }] }), 'its own tools'],
+    [saying('hi', { tools: [{ type: 'function' }], tool_choice: 'required' }), 'its own tools'],
     [image(`${user.relay.url}/a.png`), 'data: URL'],
-    [image('data:image/png;base64,aGVsbG8='), 'not a PNG'],
+    [image('data:image/png;base64,aGVsbG8='), 'image 1 is not a PNG'],
+    [saying([{ type: 'file', file: {} }]), 'only text and image_url'],
   ])
     expect(await send(body)).toMatchObject({ status: 400, message: expect.stringContaining(mention) });
   const huge = Buffer.alloc(33 * 1024 * 1024, ' ');

@@ -67,6 +67,7 @@ test("the agent is given the user's request and earlier runs, and can start the 
   expect(data).toMatchObject({ path: FILE, written: true });
   expect(user.read(FILE)).toBe('# Project memory\n\n## commands\n\n- Test with make check.\n');
   expect((await update(user, '--from', earlier.run_id)).error.message).toContain('holds no memory proposal');
+  expect((await user.run('why?', ['--continue'])).data.conversation_id).toBe(earlier.run_id);
 });
 
 test('a file saved on Windows keeps its form, and a note holds only what the diff can show', async () => {

@@ -87,6 +87,8 @@ export async function serveAcp(fixed: RunRequest, { input, output, signal }: Acp
       const unused = unusedServers.get(sessionId)?.splice(0).join(', ');
       if (unused) send(message(`The editor's MCP servers (${unused}) are not used; set mcp_servers in the config.`));
       const result = await session.send(prompt, showTurn(send), AbortSignal.any([signal, withdrawn]));
+      if (result.error?.code === 'NEEDS_EDIT')
+        throw failure({ ...result.error, hint: 'switch to the Edit mode and send it again' }, result);
       if (result.error && result.error.code !== 'CANCELLED') throw failure(result.error, result);
       return { stopReason: result.ok ? 'end_turn' : 'cancelled', _meta: { 'cli-switch': result } };
     })

@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { RunResult } from '../../../generated/types.ts';
 import { run } from '../../run/entry.ts';
+import { followable } from '../../run/follow-up.ts';
 import type { RunRequest } from '../../run/request.ts';
 import type { Prompt } from './prompt.ts';
 import type { TurnView } from './updates.ts';
@@ -11,18 +10,6 @@ export const MODES = {
   ask: { name: 'Ask', description: 'No file changes.', request: { read_only: true } },
   edit: { name: 'Edit', description: 'Every task may change files.', request: { capability: 'write_code' } },
 } satisfies Record<string, { name: string; description: string; request: RunRequest }>;
-
-async function runWithImages(request: RunRequest, images: Buffer[]): Promise<RunResult> {
-  if (images.length === 0) return run(request);
-  const folder = mkdtempSync(join(request.env?.TMPDIR || '/tmp', 'cli-switch-images-'));
-  const pathOf = (at: number): string => join(folder, `image-${at + 1}`);
-  try {
-    for (const [at, bytes] of images.entries()) writeFileSync(pathOf(at), bytes);
-    return await run({ ...request, image: images.map((_, at) => pathOf(at)) });
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
 
 /** One conversation in an editor: each prompt is a run that follows up the one before. */
 export class Session {
@@ -44,9 +31,8 @@ export class Session {
     const signal = AbortSignal.any([ending, this.#cancellation.signal]);
     const request = { ...MODES[this.mode].request, ...this.#fixed, cwd: this.cwd, task, material, signal };
     const turn = this.idle.then(async () => {
-      const result = await runWithImages({ ...request, resume: this.#lastRunId, onEvent: view.onEvent }, images);
-      const stored = !result.warnings.some(({ code }) => code === 'RUN_NOT_STORED');
-      if (result.data?.run_id && result.data.steps.length > 0 && stored) this.#lastRunId = result.data.run_id;
+      const result = await run({ ...request, attached: { images }, resume: this.#lastRunId, onEvent: view.onEvent });
+      this.#lastRunId = followable(result) ?? this.#lastRunId;
       view.finish(result);
       return result;
     });

@@ -1,18 +1,13 @@
 import type { SessionUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import type { RunEvent, RunResult } from '../../../generated/types.ts';
 import { fenced } from '../../catalog/prompts.ts';
+import { Narration } from '../../report/narration.ts';
 import { oneLine } from '../../report/printable.ts';
 import { describeEvent } from '../../report/progress.ts';
-import { answerText, summaryText } from '../../report/run-text.ts';
+import { summaryText } from '../../report/run-text.ts';
+import { kindOfTool } from '../../report/tool-use.ts';
 
 const TITLE_LENGTH = 200;
-const KINDS: [RegExp, ToolKind][] = [
-  [/web|fetch/i, 'fetch'],
-  [/bash|shell|exec|command/i, 'execute'],
-  [/edit|^write|patch|replace|file_change/i, 'edit'],
-  [/grep|glob|search|list/i, 'search'],
-  [/read|view/i, 'read'],
-];
 
 export const message = (text: string): SessionUpdate => ({
   sessionUpdate: 'agent_message_chunk',
@@ -33,7 +28,7 @@ export interface TurnView {
 /** Shows one run in an editor. Steps and the agent's tool uses are both tool calls there. */
 export function showTurn(send: (update: SessionUpdate) => void): TurnView {
   const open = new Set<string>();
-  let lastText = '';
+  const narration = new Narration();
 
   function begin(toolCallId: string, event: RunEvent, kind: ToolKind, rawInput?: unknown): void {
     open.add(toolCallId);
@@ -53,12 +48,11 @@ export function showTurn(send: (update: SessionUpdate) => void): TurnView {
 
   return {
     onEvent(event) {
+      const said = narration.messageIn(event);
+      if (said) return send(message(said));
       // An agent's own ids start again in each step.
       const step = `${event.run_id}/${event.step_id}`;
       switch (event.type) {
-        case 'text':
-          lastText = event.text;
-          return send(message(event.text));
         case 'reasoning':
           return send(thought(event.text));
         case 'run_started':
@@ -68,10 +62,8 @@ export function showTurn(send: (update: SessionUpdate) => void): TurnView {
           return begin(step, event, event.command ? 'execute' : 'other');
         case 'done':
           return end(step, event.step.status === 'succeeded', event.step.error?.message);
-        case 'tool_use': {
-          const kind = KINDS.find(([pattern]) => pattern.test(event.tool))?.[1] ?? 'other';
-          return begin(`${step}/${event.id}`, event, kind, event.input);
-        }
+        case 'tool_use':
+          return begin(`${step}/${event.id}`, event, kindOfTool(event.tool), event.input);
         case 'tool_result':
           return end(`${step}/${event.id}`, !event.is_error, event.output);
       }
@@ -79,8 +71,8 @@ export function showTurn(send: (update: SessionUpdate) => void): TurnView {
     finish({ data, warnings }) {
       for (const id of open) end(id, false);
       if (!data) return;
-      const answer = answerText(data).trim();
-      if (answer && answer !== lastText.trim()) send(message(answer));
+      const answer = narration.unsaidAnswer(data);
+      if (answer) send(message(answer));
       send(message(fenced([summaryText(data), ...warnings.map((each) => `warning: ${each.message}`)].join('\n'))));
     },
   };

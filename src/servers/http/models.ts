@@ -1,25 +1,16 @@
 import type { RunOptions } from '../../../generated/types.ts';
 import { agentId } from '../../config/config-file.ts';
-import { throwable } from '../../result/errors.ts';
 import { findName, TIERS } from '../../result/vocabulary.ts';
-import { plan } from '../../run/entry.ts';
+import { usableAgents } from '../../run/readiness.ts';
 import { ApiError } from './api-error.ts';
 import type { Service } from './exchange.ts';
 
 type Pins = Pick<RunOptions, 'agent' | 'tier'>;
 
-/** Throws when no run could start. */
-export async function usableAgents({ base }: Pick<Service, 'base'>): Promise<string[]> {
-  const { data, error } = await plan({ ...base, task: 'explain this project' });
-  const problem = error ?? data?.missing?.[0];
-  if (problem) throw throwable(problem);
-  return data?.preview?.agents.filter(({ usable }) => usable).map(({ agent }) => agent) ?? [];
-}
-
 export const modelNames = async (service: Service): Promise<string[]> => [
   'auto',
   ...TIERS,
-  ...(await usableAgents(service)),
+  ...(await usableAgents(service.base)),
 ];
 
 export const describeModel = (id: string) => ({ id, object: 'model', created: 0, owned_by: 'cli-switch' });
@@ -30,7 +21,7 @@ export async function pinsOf(service: Service, model: string): Promise<Pins> {
   const [first = '', second, ...rest] = model.split('/');
   const tier = findName(second ?? first, TIERS);
   if (tier && second === undefined) return { tier };
-  const agent = (await usableAgents(service)).find((id) => id === agentId(first));
+  const agent = (await usableAgents(service.base)).find((id) => id === agentId(first));
   if (agent && rest.length === 0 && (tier || second === undefined)) return { agent, tier };
   const names = (await modelNames(service)).join(', ');
   throw new ApiError(404, 'model_not_found', `there is no model "${model.slice(0, 100)}"; use one of ${names}`, {

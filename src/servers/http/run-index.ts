@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { runIds } from '../../history/folders.ts';
 import { listedRun, summaryOf } from '../../history/listing.ts';
@@ -50,8 +51,8 @@ export class RunIndex {
   #read(id: string): Entry {
     const listed = listedRun(this.#home, id);
     const summary = summaryOf(listed);
-    const { task, agent, model, capability, error } = summary;
-    const searched = [id, task, agent, model, capability, error].join(' ').toLowerCase();
+    const { task, agent, model, capability, error, project_root: root } = summary;
+    const searched = [id, task, agent, model, capability, error, basename(root ?? '')].join(' ').toLowerCase();
     return { summary, spending: spendingOf(listed), searched };
   }
 

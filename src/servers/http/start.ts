@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import type { RunOptions } from '../../../generated/types.ts';
 import { type Caller, settingsFor } from '../../config/settings.ts';
 import { RouteHealth } from '../../gateway/route-health.ts';
-import { SwitchError, throwable } from '../../result/errors.ts';
+import { SwitchError } from '../../result/errors.ts';
 import type { Redactor } from '../../result/redaction.ts';
-import { plan } from '../../run/entry.ts';
+import { trialPlan } from '../../run/readiness.ts';
 import { listen } from './server.ts';
 
 export interface ServeOptions extends RunOptions {
@@ -50,10 +50,9 @@ export async function startServer(
   const { home, project, secrets } = await settingsFor(options, surroundings);
   redactor.add(secrets);
   const base = { ...options, env, base_dir: cwd, read_only: !edits, shared: { health: new RouteHealth() } };
-  const { data, error } = await plan({ ...base, task: edits ? 'add a feature' : 'explain this project' });
-  if (error) throw throwable(error);
+  const { missing } = await trialPlan(edits ? { ...base, task: 'add a feature' } : base);
   // The page is of use without an agent or a key.
-  for (const { message, hint } of data?.missing ?? []) note(`warning: ${message}; ${hint}`);
+  for (const { message, hint } of missing ?? []) note(`warning: ${message}; ${hint}`);
   const url = await listen({ home, project, base, redactor, log: note }, port, token, signal);
   return { url, token: given ? null : token };
 }

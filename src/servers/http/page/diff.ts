@@ -1,19 +1,10 @@
 import type { ChangedFile } from '../../../../generated/types.ts';
+import { partsOf } from '../../../report/patch-parts.ts';
 import { badge, el, inPortions } from './dom.ts';
 
 const [FILES_AT_ONCE, LINES_AT_ONCE, OPEN_FILES] = [100, 500, 8];
 const LONGEST_LINE = 2000;
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' };
-
-/** Each file's part of a patch. A file that became a link has two parts under one header. */
-function partsOf(patch: string): string[] {
-  const parts = new Map<string, string>();
-  for (const part of patch.split(/(?<=\n)(?=diff --git )/)) {
-    const header = part.slice(0, part.indexOf('\n'));
-    parts.set(header, (parts.get(header) ?? '') + part);
-  }
-  return [...parts.values()];
-}
 
 function drawLines(part: string): HTMLElement {
   const lines = part.trimEnd().split('\n');

@@ -16,7 +16,13 @@ const row = (run: RunListing['runs'][number]): HTMLElement =>
       'span',
       'what',
       el('span', 'task', run.task ?? run.run_id),
-      el('small', 'muted', [run.error, run.capability, run.agent, run.model].filter(Boolean).join(' · ')),
+      el(
+        'small',
+        'muted',
+        [run.error, run.project_root?.split('/').at(-1), run.capability, run.agent, run.model]
+          .filter(Boolean)
+          .join(' · '),
+      ),
     ),
     el('span', 'figure', run.duration_ms !== null && duration(run.duration_ms)),
     el('span', 'figure', run.task !== null && dollars(run.cost_usd)),
@@ -60,7 +66,7 @@ function menu(label: string, options: [value: string, text: string][]): HTMLSele
 export function overview(): HTMLElement {
   const search = Object.assign(el('input'), {
     type: 'search',
-    placeholder: 'Search tasks, agents, models',
+    placeholder: 'Search tasks, projects, agents, models',
     ariaLabel: 'Search',
   });
   const status = menu('Status', [

@@ -12,17 +12,32 @@ import { timeline } from './timeline.ts';
 const TITLE_LENGTH = 160;
 const DELIVERIES = { applied: 'applied', branch: 'on a branch', patch: 'as a patch', rolled_back: 'rolled back' };
 
+const CODE = /(^```.*\n[\s\S]*?^```$\n?|`[^`\n]+`)/m;
+
+/** Code gets its own typeface; all of it stays text. */
+const withCode = (text: string): HTMLElement =>
+  el(
+    'span',
+    '',
+    ...text.split(CODE).map((piece, at) => {
+      if (at % 2 === 0) return piece;
+      return piece.startsWith('```')
+        ? el('div', 'output', piece.replace(/^.*\n|\n?```\n?$/g, ''))
+        : el('code', '', piece.slice(1, -1));
+    }),
+  );
+
 const prose = (text: string, className = ''): HTMLElement =>
   el(
     'div',
     `prose ${className}`,
-    inPortions(text.match(/[\s\S]{1,20000}/gu) ?? [], 1, 'parts', (part) => part),
+    inPortions(text.match(/[\s\S]{1,20000}/gu) ?? [], 1, 'parts', (part) => (className ? part : withCode(part))),
   );
 
 function routeCard(route: Route): HTMLElement {
   const facts = {
     Capability: `${route.capability} (${route.access}, ${route.difficulty})`,
-    Agent: [route.agent, ...route.fallbacks].join(', then '),
+    Agent: route.agent + (route.fallbacks.length > 0 ? ` (fallback: ${route.fallbacks.join(', ')})` : ''),
     Model: `${route.model} (${route.tier})`,
     Execution: `${route.workflow.join(' + ')}, ${route.workspace}`,
   };
