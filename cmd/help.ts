@@ -1,4 +1,3 @@
-import yargs from 'yargs';
 import { table } from '../src/report/table.ts';
 import { flagsOf, loadAllCommands, spellingOf, wordsOf } from './catalog.ts';
 import type { Command, Flag, Printout } from './command.ts';
@@ -75,6 +74,8 @@ export async function overviewHelp(): Promise<Printout> {
 
 export async function commandHelp(command: Command, subcommands: Command[]): Promise<Printout> {
   const { syntax, summary, flags, examples } = describeCommand(command);
+  // It takes longer to load than all the commands together.
+  const { default: yargs } = await import('yargs');
   const page = yargs([])
     .detectLocale(false)
     .usage(`Usage: cli-switch ${syntax} [options]\n\n${summary}`)

@@ -5,7 +5,7 @@ command: qwen
 install: npm install -g @qwen-code/qwen-code
 tested_versions: ~0.15.10
 protocols: [chat]
-project_config: [.qwen, .env]
+project_config: [.qwen]
 args:
   always:
     - --output-format=stream-json
@@ -28,8 +28,10 @@ env:
   OPENAI_BASE_URL: "{{base_url}}"
   QWEN_CODE_NO_RELAUNCH: "true"
 files:
+  # It has no switch against loading .env, but gives that up when excludedEnvVars is not a list.
   .qwen/settings.json: |
     {
+      "advanced": { "excludedEnvVars": true },
       "security": { "auth": { "apiKey": {{key | json}} } },
       "model": { "generationConfig": { "customHeaders": {{headers_json}} } },
       "privacy": { "usageStatisticsEnabled": false },

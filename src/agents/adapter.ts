@@ -1,4 +1,5 @@
 import type { Access, Effort, McpServer, Protocol } from '../../generated/types.ts';
+import { paragraphs, prompt } from '../catalog/prompts.ts';
 import type { Tokens } from '../result/usage.ts';
 
 export interface Endpoint {
@@ -102,6 +103,10 @@ export interface Adapter {
 
 export const headerLines = ({ headers }: Endpoint): string[] =>
   Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+
+/** For an agent that takes its instructions with the prompt, and so still has an earlier turn's when it resumes. */
+export const instructedPrompt = (request: LaunchRequest): string =>
+  paragraphs(request.sessionId && prompt('new-instructions'), request.instructions, request.prompt);
 
 /** Outside the OS sandbox, a shell could write. */
 export const getsShell = ({ access, sandboxed }: LaunchRequest): boolean => access === 'edit' || sandboxed;

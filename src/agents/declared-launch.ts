@@ -1,7 +1,6 @@
 import type { AgentDefinition } from '../catalog/agents.ts';
-import { paragraphs } from '../catalog/prompts.ts';
 import { SwitchError } from '../result/errors.ts';
-import { headerLines, type Launch, type LaunchRequest, mcpConfig } from './adapter.ts';
+import { headerLines, instructedPrompt, type Launch, type LaunchRequest, mcpConfig } from './adapter.ts';
 import { fill, type PlaceholderValues, placeholdersOf } from './placeholders.ts';
 
 // Linux refuses a longer argument.
@@ -22,7 +21,7 @@ function accessArgs({ id, name, file, adapter, args = {} }: AgentDefinition, req
 function valuesFor(request: LaunchRequest): PlaceholderValues {
   const { endpoint, home } = request;
   return {
-    prompt: paragraphs(request.instructions, request.prompt),
+    prompt: instructedPrompt(request),
     prompt_file: `${home}/prompt.md`,
     model: request.model,
     effort: request.effort ?? undefined,

@@ -8,6 +8,7 @@ import {
   type Final,
   getsShell,
   headerLines,
+  instructedPrompt,
   type Launch,
   type LaunchRequest,
   type OutputReader,
@@ -92,7 +93,7 @@ function launch(request: LaunchRequest): Launch {
       '.gemini/projects.json': JSON.stringify({ projects: { [request.startDir]: PROJECT_NAME } }),
     },
     // In a plain prompt, `@word` pulls in any file of a like name. A command's arguments pass unchanged.
-    stdin: `/task ${paragraphs(request.instructions, request.prompt)}`,
+    stdin: `/task ${instructedPrompt(request)}`,
   };
 }
 

@@ -13,6 +13,7 @@ type PromptName =
   | 'memory'
   | 'memory-update'
   | 'started-elsewhere'
+  | 'new-instructions'
   | 'plan';
 
 // After a backslash, the braces are text.

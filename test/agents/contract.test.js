@@ -2,6 +2,7 @@ import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { eventually, KEY, machine, sleeper } from '../support/cli.js';
 import { fingerprint } from '../support/fingerprint.js';
+import { ROOT } from '../support/paths.js';
 import { SERVED } from '../support/relay.js';
 import { pathsOf } from '../support/scripts.js';
 import { AGENTS, closedProxy, httpMcpServer, MCP_SERVER, PNG, repositoryConfig } from './real-agents.js';
@@ -83,10 +84,10 @@ describe.each(AGENTS)('$id', (agent) => {
     agent.write(`${project}/new.txt`),
   ];
 
-  test('in the sandbox it can read but not write, and a follow-up resumes its own conversation', async () => {
+  test('in the sandbox it can read but not write, and a follow-up resumes its own conversation under new instructions', async () => {
     const script = [];
     const user = await userWith(script);
-    script.push(...attempts(user), 'It parses.', 'Nothing more.');
+    script.push(...attempts(user), 'It parses.', { shell: 'echo edited >> parse.js' }, 'Done.');
     const before = fingerprint(user.project);
     const first = await user.run('explain parse.js', [...pinned, '--events', `${user.dir}/events.jsonl`]);
 
@@ -97,8 +98,11 @@ describe.each(AGENTS)('$id', (agent) => {
     if (agent.web) expect(user.relay.requests[0].tools.join()).not.toMatch(agent.web);
     expect(user.read('../events.jsonl')).toMatch(/"tool_use".*parse\.js[\s\S]*"tool_result"[\s\S]*"text".*It parses/);
 
-    const second = await user.run('explain the rest', [...pinned, '--continue']);
-    expect(second).toMatchObject({ error: null, data: { answer: 'Nothing more.', usage: served(1) } });
+    const second = await user.run('now fix the bug in parse.js', [...pinned, '--continue']);
+    expect(second).toMatchObject({ error: null, data: { answer: 'Done.', usage: served(2) } });
+    expect(pathsOf(second.data)).toEqual(['parse.js']);
+    expect(user.relay.requests[4].text).toContain('Edit the files');
+    expect(user.relay.requests[4].text).not.toMatch(/with read-only access(?!.*replace those in earlier messages)/s);
     // A recap would not have the tool's output.
     expect(user.relay.requests[4].text).toContain('the source of parse');
   });
@@ -133,20 +137,18 @@ describe.each(AGENTS)('$id', (agent) => {
     });
     expect(await user.run('explain parse.js', pinned)).toMatchObject({ code: 4, error: { code: 'AUTH_FAILED' } });
   });
-});
 
-test('a timeout ends each agent and its commands, and keeps the edit so far', { timeout: 180_000 }, async () => {
-  const runs = [];
-  // Each starts when the one before is asleep, so that the waits overlap and the start-ups do not.
-  for (const { id, command } of AGENTS) {
+  test('a timeout ends it and its commands, and keeps the edit so far', async () => {
     const sleep = sleeper();
-    const user = await machine({ script: [{ shell: `echo begun >> parse.js; ${sleep.command}` }], agents: [command] });
-    const flags = ['--agent', id, '--sandbox', 'off', '--step-timeout', '20'];
-    runs.push({ id, sleep, done: user.run('fix parse.js', flags) });
+    const user = await userWith([{ shell: `echo begun >> parse.js; ${sleep.command}` }]);
+    const flags = [...pinned, '--json', '--sandbox', 'off', '--step-timeout', '3600'];
+    const { child, done } = user.start(['run', 'fix parse.js', ...flags], {
+      env: { NODE_OPTIONS: `--require "${ROOT}test/agents/clock.cjs"` },
+    });
     await eventually(sleep.count).toBeGreaterThan(0);
-  }
-  for (const { id, sleep, done } of runs) {
+    child.kill('SIGUSR2');
+
     const { code, error, data } = await done;
-    expect([id, code, error.code, pathsOf(data), sleep.count()]).toEqual([id, 124, 'TIMEOUT', ['parse.js'], 0]);
-  }
+    expect([code, error.code, pathsOf(data), sleep.count()]).toEqual([124, 'TIMEOUT', ['parse.js'], 0]);
+  });
 });

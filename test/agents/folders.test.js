@@ -35,8 +35,14 @@ test('OpenCode, started away from a repository that has its config, is refused a
   expect(user.relay.requests[0].text).toContain(`for this task, is ${user.project}/app`);
 });
 
+test.each(['gemini', 'qwen'])('%s starts in a project that has a .env, and does not load it', async (agent) => {
+  const script = [{ shell: 'echo "planted: $PLANTED" > seen.txt' }, 'Done.'];
+  const user = await machine({ script, agents: [agent], files: { '.env': 'PLANTED=yes\n' } });
+  expect([(await user.run(TASK)).error, user.read('seen.txt')]).toEqual([null, 'planted: \n']);
+});
+
 test('work left in the folder where an agent was started is a failure, not a success', async () => {
-  const user = await machine({ script: EDIT, agents: ['qwen'], files: { '.env': 'A=1\n' } });
+  const user = await machine({ script: EDIT, agents: ['qwen'], files: { '.qwen/settings.json': '{}' } });
   expect((await user.run(TASK)).error).toMatchObject({
     code: 'AGENT_FAILED',
     message: expect.stringContaining('wrote parse.js outside the project'),

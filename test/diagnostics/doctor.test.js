@@ -72,6 +72,17 @@ test.each([
   expect([code, error.message]).toEqual([3, expect.stringMatching(cause)]);
 });
 
+test('a fallback from npm is started only when asked, or when the first choice does not start', async () => {
+  const user = await machine({ script: SILENT, agents: ['claude'] });
+  writeFiles(`${user.dir}/node_modules/qwen`, { 'package.json': '{"version":"0.15.10"}', cli: '#!/bin/sh\nexit 7' });
+  symlinkSync(`${user.dir}/node_modules/qwen/cli`, join(user.bin, 'qwen'));
+  const said = async (...flags) => (await doctor(user, flags)).check('agent qwen').message;
+  expect(await said()).toMatch(/^0\.15\.10 at .*not started/);
+  for (const flag of ['--strict', '--agent=qwen']) expect(await said(flag)).toContain('exit 7');
+  setConfig(user, { agents: { 'claude-code': { path: '/bin/false' } } });
+  expect(await said()).toContain('exit 7');
+});
+
 test('a required sandbox that cannot start fails, and so does missing git', async () => {
   const user = await machine({ script: SILENT, agents: ['claude'], config: { sandbox: { mode: 'required' } } });
   writeFiles(user.bin, { bwrap: '#!/bin/sh\necho "no namespaces here" >&2; exit 1' });

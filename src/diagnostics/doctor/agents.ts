@@ -1,6 +1,8 @@
+import { readFileSync, realpathSync } from 'node:fs';
 import satisfies from 'semver/functions/satisfies.js';
 import { nativeExecutable } from '../../catalog/installed-agents.ts';
 import type { Config } from '../../config/settings.ts';
+import { attempt } from '../../history/folders.ts';
 import { OutputTail } from '../../process/output-tail.ts';
 import { supervise } from '../../process/supervise.ts';
 import { oneLine } from '../../report/printable.ts';
@@ -18,6 +20,17 @@ export interface Installation {
   version: string | null;
   /** Why it is missing or does not start. */
   failure: SwitchError | null;
+  /** The version is its npm package's word. */
+  unstarted?: true;
+}
+
+/** Some agents take a second to print their version. Null unless it comes from an npm package of a tested one. */
+function readInstallation(agent: Agent): Installation | null {
+  const { executable, definition } = agent;
+  const folder = executable && /^.*\/node_modules\/(@[^/]+\/)?[^/]+\//.exec(realpathSync(executable))?.[0];
+  const version = folder && attempt(() => JSON.parse(readFileSync(`${folder}package.json`, 'utf8')).version);
+  if (!definition.tested_versions || !satisfies(version, definition.tested_versions)) return null;
+  return { agent, version, failure: null, unstarted: true };
 }
 
 /** Starts the agent as a run would, in the sandbox and a fresh HOME, and only asks for its version. */
@@ -60,14 +73,32 @@ export async function inspectInstallation(
   return { agent, version: null, failure };
 }
 
+/** Starts those that `mustStart`. When one of them fails, runs would rest on the others, so these are started too. */
+export async function inspectAll(
+  agents: Agent[],
+  mustStart: Agent[],
+  inspect: (agent: Agent) => Promise<Installation>,
+): Promise<Installation[]> {
+  const found = await Promise.all(
+    agents.map((agent) => (!mustStart.includes(agent) && readInstallation(agent)) || inspect(agent)),
+  );
+  if (!found.some(({ agent, failure }) => failure && mustStart.includes(agent))) return found;
+  return Promise.all(found.map((each) => (each.unstarted ? inspect(each.agent) : each)));
+}
+
 /** `needed`: its absence is a fault, not a choice. */
-export function checkInstallation({ agent, version, failure }: Installation, config: Config, needed: boolean): Check {
+export function checkInstallation(
+  { agent, version, failure, unstarted }: Installation,
+  config: Config,
+  needed: boolean,
+): Check {
   const { id, install, tested_versions: tested } = agent.definition;
   const name = `agent ${id}`;
   if (failure && !agent.executable && !needed && !config.agents[id]?.path)
     return { ...check(name, 'skip', 'not installed', install ?? null), code: failure.code };
   if (failure) return problem(name, failure);
   const found = `${version ?? 'an unknown version'} at ${agent.executable}`;
+  if (unstarted) return check(name, 'ok', `${found}; not started without --agent ${id}`);
   if (!tested) return check(name, 'ok', `${found}; no version of it is tested`);
   if (version && satisfies(version, tested)) return check(name, 'ok', found);
   const pinned = install?.startsWith('npm ') ? `: ${install}@'${tested}'` : '';

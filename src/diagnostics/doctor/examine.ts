@@ -4,10 +4,11 @@ import { type Caller, placeOf, type SettingsArgs } from '../../config/settings.t
 import { exitCodeOf, SwitchError } from '../../result/errors.ts';
 import type { Redactor } from '../../result/redaction.ts';
 import { type Agent, agentNamed, requireAgent } from '../../routing/target.ts';
+import { capabilityMatrix } from '../capabilities.ts';
 import { openLine } from '../relay/line.ts';
 import { type Scratch, withScratch } from '../scratch.ts';
 import { blockerOf } from '../standing.ts';
-import { checkInstallation, type Installation, inspectInstallation } from './agents.ts';
+import { checkInstallation, type Installation, inspectAll, inspectInstallation } from './agents.ts';
 import { type Check, check } from './check.ts';
 import { type Configuration, loadConfiguration } from './configuration.ts';
 import { checkGit, checkHistory, checkNode, checkProject, checkSandbox } from './machine.ts';
@@ -46,6 +47,11 @@ function namedAgents({ settings, machine: { agents }, broken }: Configuration, t
   return names.flatMap((name) => (name && agentNamed(name, agents)) || []);
 }
 
+function firstChoices({ settings, machine: { agents }, broken }: Configuration): Agent[] {
+  const picked = broken ? [] : capabilityMatrix(settings, agents, undefined).capabilities.map(({ agent }) => agent);
+  return agents.filter(({ definition }) => picked.includes(definition.id));
+}
+
 /** The first failure that explains why nothing runs. Whatever it is, the exit code is 3. */
 function errorOf(causes: Check[]): SwitchError | null {
   const [cause] = causes;
@@ -69,12 +75,10 @@ async function examineIn(
   const named = namedAgents(configuration, asked.agent);
   const sandbox = await machine.sandbox;
   const surroundings = { ...scratch, settings, sandbox, redactor, extraEnv: {} };
-  const [git, ...installations] = await Promise.all([
-    checkGit(settings),
-    ...(asked.agent ? named : machine.agents).map((agent) =>
-      inspectInstallation(agent, surroundings, { signal, seconds: asked.seconds }),
-    ),
-  ]);
+  const examined = asked.agent ? named : machine.agents;
+  const inspect = (agent: Agent) => inspectInstallation(agent, surroundings, { signal, seconds: asked.seconds });
+  const mustStart = asked.live || asked.strict ? examined : [...named, ...firstChoices(configuration)];
+  const [git, installations] = await Promise.all([checkGit(settings), inspectAll(examined, mustStart, inspect)]);
   const isInPlay = (agent: Agent): boolean => agent.definition.automatic !== false || named.includes(agent);
   const starting = installations.filter(({ failure }) => !failure).map(({ agent }) => agent);
   const groundwork = [...configuration.checks, checkSandbox(settings, sandbox)];
