@@ -65,7 +65,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
     const user = await machine({
       script: [
         { shell: `echo '${MARKUP}' >> parse.js; echo new > 'é <b>.js'` },
-        `Done ${MARKUP}`,
+        `Done ${MARKUP} in \`${MARKUP}\`:\n\`\`\`html\n${MARKUP}\n\`\`\``,
         { json: { verdict: 'approve', summary: MARKUP, findings } },
       ],
     });
@@ -82,6 +82,7 @@ describe.skipIf(!CHROMIUM)('the page, in Chromium', () => {
     await eventually(() => texts('.line.added code')).toEqual([`+${MARKUP}`, '+new']);
     expect(await texts('.file summary code')).toEqual(['parse.js', 'é <b>.js']);
     expect(await texts('h1')).toEqual([`add validation ${MARKUP}`]);
+    expect(await texts('.prose code, .prose .output')).toEqual([MARKUP, MARKUP]);
     expect(await texts('.step strong')).toEqual(['write', 'test', 'review']);
     expect(await texts('.finding')).toEqual([`lowparse.js:2${MARKUP}`]);
     expect((await texts('dd')).join()).toContain('write_test_fix + write_review');

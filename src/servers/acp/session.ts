@@ -36,7 +36,8 @@ export class Session {
       view.finish(result);
       return result;
     });
-    this.idle = turn.catch(() => {});
+    // Holds no result: editors leave their sessions open.
+    this.idle = Promise.allSettled([turn]).then(() => {});
     return turn;
   }
 
