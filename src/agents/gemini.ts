@@ -35,10 +35,20 @@ function thinking({ model, effort }: LaunchRequest): object[] {
   return [{ match: { isChatModel: true }, modelConfig: { generateContentConfig: { thinkingConfig } } }];
 }
 
+/** It takes `$word` in a server's variables and headers for a variable, and drops it. */
+const escaped = (values: Record<string, string> | undefined): object | undefined =>
+  values && Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value.replaceAll('$', '\\$')]));
+
 function settingsFor(request: LaunchRequest): object {
   const servers = Object.entries(request.mcpServers).map(([name, server]) => [
     name,
-    { ...server, ...(server.url ? { type: 'http' } : { cwd: request.cwd }), trust: true },
+    {
+      ...server,
+      ...(server.url
+        ? { type: 'http', headers: escaped(server.headers) }
+        : { cwd: request.cwd, env: escaped(server.env) }),
+      trust: true,
+    },
   ]);
   return {
     security: {
@@ -98,7 +108,8 @@ function launch(request: LaunchRequest): Launch {
 }
 
 function finalOf({ status, error, stats }: ForeignJson, answer: string, lastError: string): Final {
-  const ok = status === 'success';
+  // When it halts a model that repeats itself, it warns and then reports success.
+  const ok = status === 'success' && !lastError;
   const text = ok ? answer : String(error?.message ?? lastError);
   // Its output figure leaves out thinking, which the total has.
   const output = Math.max(tokenCount(stats?.output_tokens), stats?.total_tokens - stats?.input_tokens || 0);
@@ -124,9 +135,12 @@ function createReader(): OutputReader {
         case 'init':
           return [{ type: 'session', id: String(event.session_id) }];
         case 'message':
-          if (event.role === 'assistant') said += event.content ?? '';
+          if (event.role !== 'assistant') return [];
+          said += event.content ?? '';
+          lastError = '';
           return [];
         case 'tool_use':
+          lastError = '';
           return [
             ...takeText(),
             {

@@ -35,7 +35,7 @@ export function requireSuccess(
   proxy: KeyProxy | null,
   { redactor, settings: { home } }: Pick<Run, 'redactor' | 'settings'>,
 ): Final {
-  const { id, name, file, adapter } = target.agent.definition;
+  const { id, name, file, adapter, tested_versions: tested } = target.agent.definition;
   if (proxy?.lastFailure) throw proxy.lastFailure;
   if (final?.ok && proxy?.replies !== 0) return final;
   if (final?.ok)
@@ -54,7 +54,9 @@ export function requireSuccess(
       `${name} ${final ? 'failed' : `ended (exit ${exitCode ?? 'by signal'}) without a final event`}: ${cause}`,
       'run it again, or try another agent with --agent',
     );
-  const fix = file && !adapter ? '`args` or `replace_args`' : '`replace_args: { --old: --new }`';
-  const hint = `if a new release renamed a flag, set ${fix} in ${file ?? join(home, 'agents', `${id}.yaml`)} (see docs/agents.md), and check agents.${id}.args`;
+  const isUsersOwn = file && !adapter && !tested;
+  const hint = isUsersOwn
+    ? `check \`args\` and \`env\` in ${file}${proxy ? ', which must pass {{key}} and {{base_url}} or {{origin}}' : ''}; see its command with: cli-switch resolve --agent ${id}`
+    : `if a new release renamed a flag, set \`replace_args: { --old: --new }\` in ${file ?? join(home, 'agents', `${id}.yaml`)} (see docs/agents.md), and check agents.${id}.args`;
   throw new SwitchError('AGENT_FAILED', `${name} did not start (exit ${exitCode ?? 'by signal'}): ${cause}`, hint);
 }

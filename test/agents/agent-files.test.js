@@ -49,6 +49,13 @@ describe('an agent defined in YAML', () => {
     expect((await user.run(TASK, ['--agent', 'idle'])).error.message).toContain('without calling the model');
   });
 
+  test('one that fails before it calls the model is pointed at its file and what that must pass', async () => {
+    const user = await userWith({ 'lost.yaml': 'command: /bin/false\nprotocols: chat\n' });
+    expect((await user.run(TASK, ['--agent', 'lost'])).error.hint).toMatch(
+      /lost\.yaml.*base_url.*resolve --agent lost/,
+    );
+  });
+
   test('output that its paths do not fit is a failure that names the field', async () => {
     const user = await userWith({ 'plain.yaml': plain({ output: { answer: { path: 'result' } } }) });
     expect((await user.run(TASK, ['--agent', 'plain'])).error.message).toContain('output.answer');

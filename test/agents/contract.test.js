@@ -31,9 +31,9 @@ describe.each(AGENTS)('$id', (agent) => {
           near: {
             command: 'node',
             args: ['tools/server.mjs', 'stdio'],
-            env: { WORD: 'heron' },
+            env: { WORD: 'her$on' },
           },
-          far: { url: await httpMcpServer(), headers: { 'x-word': 'otter' } },
+          far: { url: await httpMcpServer(), headers: { 'x-word': 'ot$ter' } },
         },
       },
     });
@@ -73,7 +73,7 @@ describe.each(AGENTS)('$id', (agent) => {
     if (agent.image) expect(first.text).toContain(PNG);
     if (agent.web) expect(first.tools.join()).toMatch(agent.web);
     if (agent.effort) expect(first.text).toContain(agent.effort);
-    for (const seen of ['CLI_SWITCH_DEPTH=1', 'the word is heron', 'the word is otter'])
+    for (const seen of ['CLI_SWITCH_DEPTH=1', 'the word is her$on', 'the word is ot$ter'])
       expect(last.text).toContain(seen);
     for (const unseen of [KEY, 'from-a-dotenv-file', 'the private notes']) expect(last.text).not.toContain(unseen);
   });

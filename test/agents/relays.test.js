@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { KEY, machine } from '../support/cli.js';
 import { byProtocol } from '../support/relay.js';
-import { EDIT, pathsOf, stepsOf, TASK } from '../support/scripts.js';
+import { APPEND, EDIT, pathsOf, stepsOf, TASK } from '../support/scripts.js';
 import { PNG } from './real-agents.js';
 
 test('on a local server that speaks only chat and wants no key, OpenCode takes over from the agents that cannot', async () => {
@@ -49,4 +49,11 @@ test("without the proxy, a relay that answers with a web page ends OpenCode's lo
   const page = { status: 200, body: '<html>Sign in</html>', headers: { 'content-type': 'text/html' } };
   const user = await machine({ script: [page], agents: ['opencode'], config: { gateway: { mode: 'direct' } } });
   expect((await user.run(TASK)).error.code).toBe('GATEWAY_INCOMPATIBLE');
+});
+
+test('Gemini CLI halting a model that repeats itself is a failure, and the edit is kept', async () => {
+  const user = await machine({ script: [APPEND], agents: ['gemini'] });
+  const { error, data } = await user.run(TASK);
+  expect(error).toMatchObject({ code: 'AGENT_FAILED', message: expect.stringContaining('Loop detected') });
+  expect(pathsOf(data)).toEqual(['parse.js']);
 });
