@@ -62,7 +62,8 @@ function launch(request: LaunchRequest): Launch {
       'exec',
       '--json',
       '--skip-git-repo-check',
-      // A resumed session would go back to the folder that it began in.
+      // A resumed session would go back to the folder and the access that it began with.
+      `--sandbox=${config.sandbox_mode}`,
       `--cd=${request.cwd}`,
       ...request.extraArgs,
       ...(sessionId ? ['resume', sessionId] : []),

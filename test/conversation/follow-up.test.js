@@ -112,3 +112,14 @@ test("there must be a run to follow up, and it must be this project's", async ()
   });
   expect((await user.run('why?', ['--resume', id])).error.hint).toContain(`--cwd ${other.project}`);
 });
+
+test("without the sandbox, a resumed Codex has this turn's access, not its first turn's", async () => {
+  const user = await machine({
+    script: (_, { length }) => (length % 2 ? { shell: `touch turn-${(length + 1) / 2}` } : 'Done.'),
+  });
+  const turn = (capability, ...flags) => user.run('go on', ['--capability', capability, '--sandbox', 'off', ...flags]);
+  await turn('explain', '--agent', 'codex');
+  await turn('write_code', '--continue');
+  await turn('explain', '--continue');
+  expect([user.relay.requests.length, user.git('status', '--porcelain')]).toEqual([6, '?? turn-2']);
+});
