@@ -1,5 +1,7 @@
+import { fstatSync } from 'node:fs';
 import { version } from '../package.json';
 import { logJson, logText } from '../src/report/log-text.ts';
+import { printable } from '../src/report/printable.ts';
 import { onGitHubActions } from '../src/report/workflow-command.ts';
 import { envelope } from '../src/result/envelope.ts';
 import { cancelled, exitCodeOf, SwitchError, toResultError } from '../src/result/errors.ts';
@@ -68,11 +70,21 @@ async function dispatch(): Promise<Printout | null> {
   return (await import('./publish.ts')).publishing(words, invocation, execute);
 }
 
+/** No runner obeys a file. A pipe may lead to one, also from a container that hides its variables. */
+function plainOutput(text: string): string {
+  const [exact, defused] = [printable(text), logText(text)];
+  if (exact === defused || fstatSync(process.stdout.fd).isFile()) return exact;
+  invocation.note(
+    'warning: backslashes were put into text that a CI runner would obey; for the exact text, use > FILE or --json',
+  );
+  return defused;
+}
+
 function print({ data, text, epilogue, error = null, warnings = [] }: Printout): void {
   process.exitCode = error ? (error.code === 'CANCELLED' && signalExitCode) || exitCodeOf(error.code) : 0;
   const output = invocation.json
     ? logJson(redactor.value(envelope(data, error, warnings)))
-    : logText(redactor.text(text));
+    : plainOutput(redactor.text(text));
   if (output) {
     ignoreClosedReader(process.stdout).write(output.endsWith('\n') ? output : `${output}\n`, (failure) => {
       if (!failure || (failure as NodeJS.ErrnoException).code === 'EPIPE') return;

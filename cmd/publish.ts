@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import parse from 'yargs-parser';
-import type { RunData, RunResult } from '../generated/types.ts';
 import { annotations, writeOutputs, writeSummary } from '../src/report/github.ts';
 import { problemsOf } from '../src/report/problems.ts';
 import { type ReportFile, readReportFile, reserveReportFile, writeReportFile } from '../src/report/report-files.ts';
+import { type Published, subjectOf } from '../src/report/subject.ts';
 import { onGitHubActions } from '../src/report/workflow-command.ts';
 import { envelope } from '../src/result/envelope.ts';
 import { messageOf, toResultError } from '../src/result/errors.ts';
@@ -22,7 +22,7 @@ function failureOf(action: () => void): unknown[] {
   }
 }
 
-/** Runs a command that prints a run's result, and hands the result to the --report files and to GitHub Actions. */
+/** Runs a command that prints the result of a run or a batch, and hands the result to the --report files and to GitHub Actions. */
 export async function publishing(
   words: string[],
   { cwd, env, redactor }: Invocation,
@@ -32,7 +32,8 @@ export async function publishing(
   const flags = parse(words, { string: ['report', 'cwd', ...FILE_FLAGS], boolean: ['dry-run'] });
   const valuesOf = (name: string): string[] => [flags[name] ?? []].flat().map(String);
   const dryRun = flags['dry-run'] === true;
-  const taken = FILE_FLAGS.flatMap(valuesOf).map((path) => resolve(cwd, path));
+  // Any word may be a path, such as a batch file's.
+  const taken = [...words, ...FILE_FLAGS.flatMap(valuesOf)].map((path) => resolve(cwd, path));
   const files: ReportFile[] = [];
   const requested = valuesOf('report').flatMap((typed) => typed.split(/,(?=[\w-]+=)/));
   const [refusal] = requested.flatMap((typed) =>
@@ -49,11 +50,12 @@ export async function publishing(
   if (!printout) return null;
   const warnings = [...(printout.warnings ?? [])];
   let { error = null } = printout;
-  const data = printout.data as RunData | null;
-  const result = (): RunResult => redactor.value(envelope(data, error, warnings));
+  const data = redactor.value(printout.data) as Published['data'];
+  const result = (): Published => envelope(data, redactor.value(error), redactor.value(warnings));
 
-  const observed = result();
-  const project = data?.review ? findProject(resolve(cwd, valuesOf('cwd').at(-1) ?? '.')) : null;
+  const observed = subjectOf(result());
+  const reviewed = (observed.tasks ?? [observed]).some((each) => each.data?.review);
+  const project = reviewed ? findProject(resolve(cwd, valuesOf('cwd').at(-1) ?? '.')) : null;
   const problems = problemsOf(observed, project);
   for (const thrown of files.flatMap((file) => failureOf(() => writeReportFile(file, observed, problems)))) {
     if (error) warnings.push({ code: 'REPORT_NOT_WRITTEN', message: messageOf(thrown) });

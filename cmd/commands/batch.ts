@@ -14,6 +14,7 @@ import { attempt } from '../../src/history/folders.ts';
 import { newRunId } from '../../src/history/run-id.ts';
 import { findProject } from '../../src/workspace/project.ts';
 import type { Command, Printout } from '../command.ts';
+import { REPORT_FLAG } from '../report-flag.ts';
 import { OPTION_FLAGS } from '../run-flags.ts';
 
 interface BatchArgs extends RunOptions {
@@ -29,10 +30,17 @@ interface BatchArgs extends RunOptions {
 // They name one task's own file or conversation, or apply only in place.
 const NOT_FOR_ALL_TASKS = ['task-file', 'patch-file', 'events', 'continue', 'resume', 'rollback', 'git'];
 
-function printout(rows: Row[], json: boolean, more: object): Printout {
+function printout(rows: Row[], more: object): Printout {
   return {
-    data: json ? { ...more, summary: summarise(rows), results: rows.map((row) => row.load()) } : null,
-    text: json ? '' : batchText(rows),
+    data: {
+      ...more,
+      summary: summarise(rows),
+      // Read from disk only for --json or a report.
+      get results() {
+        return rows.map((row) => row.load());
+      },
+    },
+    text: batchText(rows),
     error: overallError(rows),
     warnings: overallWarnings(rows),
   };
@@ -54,6 +62,7 @@ const batch: Command<BatchArgs> = {
     'trust-file': { type: 'boolean', describe: 'Let the file loosen protections and name paths outside the project.' },
     'dry-run': { type: 'boolean', describe: 'Print every route; start nothing.' },
     stream: { type: 'boolean', describe: '--no-stream hides progress.' },
+    report: REPORT_FLAG,
     ...Object.fromEntries(Object.entries(OPTION_FLAGS).filter(([name]) => !NOT_FOR_ALL_TASKS.includes(name))),
     budget: { type: 'string', describe: 'Cost cap in USD, across all tasks.' },
     'max-tokens': { type: 'string', describe: 'Token cap, across all tasks.' },
@@ -80,7 +89,7 @@ const batch: Command<BatchArgs> = {
     if (dryRun) {
       const finished = finishedIn(named, tasks);
       const rows = await pool.map(tasks, async (task) => finished.get(task.id) ?? previewTask(task, pool));
-      return printout(rows, json, { out: named ?? null, shard });
+      return printout(rows, { out: named ?? null, shard });
     }
 
     const dir = named ?? newFolderIn(homeOf(env, cwd));
@@ -92,7 +101,7 @@ const batch: Command<BatchArgs> = {
     try {
       const rows = await pool.map(tasks, async (task) => finished.get(task.id) ?? runTask(task, pool, dir, progress));
       const epilogue = json ? undefined : `results and patches are in ${dir}`;
-      return { ...printout(rows, json, { out: dir, shard, spent: pool.meter.usage }), epilogue };
+      return { ...printout(rows, { out: dir, shard, spent: pool.meter.usage }), epilogue };
     } finally {
       progress?.stop();
       release();
@@ -103,11 +112,12 @@ const batch: Command<BatchArgs> = {
 const merge: Command<{ dirs: string[] }> = {
   syntax: 'batch merge <dirs..>',
   summary: "Join the results of a batch's shards, and report the tasks that have none.",
+  flags: { report: REPORT_FLAG },
   examples: ['batch merge results-1 results-2 results-3 --json'],
-  async execute({ dirs }, { cwd, json }) {
+  async execute({ dirs }, { cwd }) {
     const { rows, warnings } = mergeFolders(dirs.map((dir) => resolve(cwd, dir)));
     const missing = rows.filter(({ state }) => state === 'not_run').map(({ id }) => id);
-    const merged = printout(rows, json, { missing });
+    const merged = printout(rows, { missing });
     return { ...merged, warnings: [...warnings, ...(merged.warnings ?? [])] };
   },
 };

@@ -23,6 +23,7 @@ jobs:
           install-only: true
           install-agents: claude-code, codex
 
+      # Each task's outcome appears in the job summary.
       - env:
           SWITCH_API_KEY: ${{ secrets.SWITCH_API_KEY }}
           SWITCH_BASE_URL: ${{ vars.SWITCH_BASE_URL }}

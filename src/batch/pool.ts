@@ -47,7 +47,7 @@ export class Pool {
       env: this.#caller.env,
       base_dir: cwd,
       signal: this.signal,
-      shared: { meter: this.meter, health: new RouteHealth(), survey: this.survey, checkout: true },
+      shared: { meter: this.meter, health: new RouteHealth(), survey: this.survey, keys: new Map(), checkout: true },
     };
   }
 

@@ -6,21 +6,27 @@ import type { KeyCredential } from './credentials.ts';
 
 const KEY_COMMAND_TIMEOUT_MS = 60_000;
 
+/** By command, the last key that it printed for any of the runs that share this. */
+export type PrintedKeys = Map<string, Promise<string | undefined>>;
+
 /** Gives a credential's key, running `api_key_command` at most once until it is told that the key was refused. */
 export class Keyring {
   readonly #env: NodeJS.ProcessEnv;
   readonly #redactor: Redactor;
   readonly #signal: AbortSignal;
+  readonly #shared: PrintedKeys;
   #printed: Promise<string> | undefined;
+  #last: string | undefined;
 
-  constructor(env: NodeJS.ProcessEnv, redactor: Redactor, signal: AbortSignal) {
+  constructor(env: NodeJS.ProcessEnv, redactor: Redactor, signal: AbortSignal, shared: PrintedKeys = new Map()) {
     this.#env = env;
     this.#redactor = redactor;
     this.#signal = signal;
+    this.#shared = shared;
   }
 
   async key({ key, source }: KeyCredential): Promise<string> {
-    if ('command' in key) this.#printed ??= this.#runCommand(key.command);
+    if ('command' in key) this.#printed ??= this.#nextKey(key.command);
     const value = 'value' in key ? key.value : await this.#printed;
     if (value && /^[\x20-\x7e]+$/.test(value)) return value;
     throw new SwitchError(
@@ -34,6 +40,20 @@ export class Keyring {
   forget({ key }: KeyCredential): boolean {
     this.#printed = undefined;
     return 'command' in key;
+  }
+
+  /** Takes another run's key, unless that is the one just refused. Another's failure may be its own deadline, so it is not shared. */
+  #nextKey(command: string): Promise<string> {
+    const next = Promise.resolve(this.#shared.get(command)).then(async (known) => {
+      this.#last = known && known !== this.#last ? known : await this.#runCommand(command);
+      this.#redactor.add([this.#last]);
+      return this.#last;
+    });
+    this.#shared.set(
+      command,
+      next.catch(() => undefined),
+    );
+    return next;
   }
 
   async #runCommand(command: string): Promise<string> {

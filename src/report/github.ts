@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { RunResult, Severity } from '../../generated/types.ts';
+import type { Severity } from '../../generated/types.ts';
 import { logJson, logText } from './log-text.ts';
-import { runMarkdown } from './markdown.ts';
+import { markdownReport } from './markdown.ts';
 import type { Problem } from './problems.ts';
+import { type Published, subjectOf } from './subject.ts';
 import { workflowCommand } from './workflow-command.ts';
 
 const LEVELS: Record<Severity, string> = { low: 'notice', medium: 'warning', high: 'error', critical: 'error' };
@@ -13,7 +14,7 @@ const LEVELS: Record<Severity, string> = { low: 'notice', medium: 'warning', hig
 const SUMMARY_ROOM = 300_000;
 const ANSWER_ROOM = 40_000;
 
-export function annotations({ error }: RunResult, problems: Problem[]): string {
+export function annotations({ error }: Published, problems: Problem[]): string {
   const findings = problems.map(({ severity, message, place }) =>
     place
       ? workflowCommand(LEVELS[severity], message, {
@@ -29,32 +30,33 @@ export function annotations({ error }: RunResult, problems: Problem[]): string {
   return [failure ?? '', ...findings].join('');
 }
 
-export function writeSummary(result: RunResult, { GITHUB_STEP_SUMMARY: file }: NodeJS.ProcessEnv): void {
-  if (file) appendFileSync(file, `\n${runMarkdown(result, { room: SUMMARY_ROOM })}`);
+export function writeSummary(result: Published, { GITHUB_STEP_SUMMARY: file }: NodeJS.ProcessEnv): void {
+  if (file) appendFileSync(file, `\n${markdownReport(subjectOf(result), SUMMARY_ROOM)}`);
 }
 
-function saveResult(result: RunResult, env: NodeJS.ProcessEnv): string {
+function saveResult(result: Published, env: NodeJS.ProcessEnv): string {
   const file = join(mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'cli-switch-')), 'result.json');
   writeFileSync(file, `${logJson(result)}\n`);
   return file;
 }
 
-export function writeOutputs(result: RunResult, env: NodeJS.ProcessEnv): void {
+export function writeOutputs(result: Published, env: NodeJS.ProcessEnv): void {
   if (!env.GITHUB_OUTPUT) return;
-  const { error, warnings, data } = result;
+  const { error, warnings, data, tasks } = subjectOf(result);
+  const status = data?.status ?? (tasks?.some((task) => task.data?.status === 'planned') ? 'planned' : 'succeeded');
   // A later step is likely to print it.
   const answer = logText(data?.answer ?? '');
   const verdict = data?.review?.verdict;
   // A rejected patch may hold a secret, and a later step would upload it.
   const rejected = [error, ...warnings].some((problem) => problem?.code === 'PATCH_REJECTED');
   const outputs = {
-    status: error ? 'failed' : data?.status,
+    status: error ? 'failed' : status,
     answer: answer.length > ANSWER_ROOM ? `${answer.slice(0, ANSWER_ROOM)}… (cut short; see result-file)` : answer,
     output: data && data.output !== null ? logJson(data.output, 0) : '',
     verdict: error && verdict === 'approve' ? '' : verdict,
     'error-code': error?.code,
     'patch-file': rejected ? '' : data?.changes?.patch_file,
-    'result-file': data?.status === 'planned' ? '' : saveResult(result, env),
+    'result-file': status === 'planned' ? '' : saveResult(result, env),
   };
   // Drawn after the text was written, so the text cannot hold it.
   const end = randomUUID();

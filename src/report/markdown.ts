@@ -1,6 +1,8 @@
 import type { Changes, Finding, Review, RunData, RunResult, Tests } from '../../generated/types.ts';
+import { addUsage, NO_USAGE } from '../result/usage.ts';
 import { placeOf, worstFirst } from './findings.ts';
 import { markdownBlock, markdownCode, markdownProse, markdownText } from './markdown-text.ts';
+import type { Subject } from './subject.ts';
 import { dollars, seconds } from './table.ts';
 
 export interface MarkdownOptions {
@@ -13,6 +15,7 @@ export interface MarkdownOptions {
 type Clip = (text: string) => string;
 
 const CUT_NOTE = '\n\n*The rest does not fit here; it is in the JSON result.*';
+const LEAST_TASK_ROOM = 2000;
 const DELIVERIES = { applied: 'applied', branch: 'on a branch', patch: 'as a patch', rolled_back: 'rolled back' };
 
 const section = (heading: string, ...items: string[]): string[] => [`\n\n### ${heading}\n`, ...items];
@@ -62,6 +65,15 @@ function factsOf({ steps, duration_ms: duration, usage, run_id: id }: RunData): 
   return [...[...agents].map(markdownCode), seconds(duration), `cost ${dollars(usage.cost_usd)}`, ...run].join(' · ');
 }
 
+function fitted(parts: string[], room: number): string {
+  let report = '';
+  for (const part of parts) {
+    if (report.length + part.length + CUT_NOTE.length >= room) return `${report}${CUT_NOTE}\n`;
+    report += part;
+  }
+  return `${report}\n`;
+}
+
 /** One run, for a pull request comment or a job summary. The result must be redacted already. */
 export function runMarkdown(
   result: RunResult,
@@ -80,10 +92,19 @@ export function runMarkdown(
     ...(data ? answerSection(data, clip) : []),
     ...(data?.changes?.files.length ? changesSection(data.changes) : []),
   ];
-  let report = '';
-  for (const part of parts) {
-    if (report.length + part.length + CUT_NOTE.length >= room) return `${report}${CUT_NOTE}\n`;
-    report += part;
-  }
-  return `${report}\n`;
+  return fitted(parts, room);
+}
+
+/** A batch gets a tally, then each task's own report, failures first. */
+export function markdownReport(result: Subject, room: number): string {
+  const { tasks } = result;
+  if (!tasks) return runMarkdown(result, { room });
+  const [failed, succeeded] = [tasks.filter(({ ok }) => !ok), tasks.filter(({ ok }) => ok)];
+  const { cost_usd: cost } = tasks.reduce((sum, { data }) => addUsage(sum, data?.usage ?? NO_USAGE), NO_USAGE);
+  const share = Math.max(LEAST_TASK_ROOM, Math.floor(room / (tasks.length + 1)));
+  const parts = [
+    `## Batch: ${succeeded.length} of ${tasks.length} tasks succeeded\n\ncost ${dollars(cost)}`,
+    ...[...failed, ...succeeded].map((task) => `\n\n${runMarkdown(task, { title: task.id, room: share }).trimEnd()}`),
+  ];
+  return fitted(parts, room);
 }

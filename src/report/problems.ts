@@ -6,6 +6,7 @@ import { LIMITS } from '../result/limits.ts';
 import type { Project } from '../workspace/project.ts';
 import { placeOf, worstFirst } from './findings.ts';
 import { printable } from './printable.ts';
+import type { Subject } from './subject.ts';
 
 /** A line of a report: a finding, or the reason why a run must not pass for a clean one. */
 export interface Problem {
@@ -58,11 +59,15 @@ function findingProblems({ review, changes }: RunData, project: Project | null):
 }
 
 /** A rejection is a review that worked, and its findings speak for it. */
-export const brokeDown = ({ error, data }: RunResult): boolean =>
+const brokeDown = ({ error, data }: RunResult): boolean =>
   error !== null && !(error.code === 'REVIEW_REJECTED' && data?.review?.findings.length);
 
-export function problemsOf(result: RunResult, project: Project | null): Problem[] {
-  const { error, data } = result;
+export function problemsOf(result: Subject, project: Project | null): Problem[] {
+  const { error, data, tasks } = result;
+  if (tasks)
+    return tasks.flatMap((task) =>
+      problemsOf(task, project).map((problem) => ({ ...problem, message: `${task.id}: ${problem.message}` })),
+    );
   const findings = data ? findingProblems(data, project) : [];
   if (error && brokeDown(result)) {
     const message = printable(`cli-switch failed with ${error.code}: ${error.message}; ${error.hint}`);

@@ -1,24 +1,24 @@
 import { lstatSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { RunResult } from '../../generated/types.ts';
 import { messageOf, SwitchError } from '../result/errors.ts';
 import { suggest } from '../result/suggestion.ts';
 import { findName } from '../result/vocabulary.ts';
 import { codeQualityReport } from './code-quality.ts';
 import { junitReport } from './junit.ts';
-import { runMarkdown } from './markdown.ts';
+import { markdownReport } from './markdown.ts';
 import type { Problem } from './problems.ts';
 import { sarifReport } from './sarif.ts';
+import type { Subject } from './subject.ts';
 
 // GitHub takes 65,536 characters in a comment.
 const COMMENT_ROOM = 65_000;
 
 const RENDERERS = {
-  markdown: (result) => runMarkdown(result, { room: COMMENT_ROOM }),
-  sarif: sarifReport,
+  markdown: (result) => markdownReport(result, COMMENT_ROOM),
+  sarif: (_result, problems) => sarifReport(problems),
   junit: junitReport,
   codequality: (_result, problems) => codeQualityReport(problems),
-} satisfies Record<string, (result: RunResult, problems: Problem[]) => string>;
+} satisfies Record<string, (result: Subject, problems: Problem[]) => string>;
 
 type Format = keyof typeof RENDERERS;
 
@@ -71,7 +71,7 @@ export const reserveReportFile = ({ format, path }: ReportFile): ReportFile =>
   });
 
 /** Follows no link: the agent may have made one since the file was reserved. */
-export const writeReportFile = ({ format, path }: ReportFile, result: RunResult, problems: Problem[]): void =>
+export const writeReportFile = ({ format, path }: ReportFile, result: Subject, problems: Problem[]): void =>
   writing(path, () => {
     const folder = dirname(path);
     mkdirSync(folder, { recursive: true });

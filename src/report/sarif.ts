@@ -1,7 +1,7 @@
-import type { RunResult, Severity } from '../../generated/types.ts';
+import type { Severity } from '../../generated/types.ts';
 import { version } from '../../package.json';
 import { logJson } from './log-text.ts';
-import { brokeDown, type Problem } from './problems.ts';
+import type { Problem } from './problems.ts';
 
 const LEVELS: Record<Severity, string> = { low: 'note', medium: 'warning', high: 'error', critical: 'error' };
 const RULES: Record<Problem['kind'], string> = {
@@ -23,7 +23,7 @@ const locationOf = ({ place }: Problem): object => ({
   },
 });
 
-export function sarifReport(result: RunResult, problems: Problem[]): string {
+export function sarifReport(problems: Problem[]): string {
   const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text } }));
   const toolExecutionNotifications = problems
     .filter(({ kind }) => kind === 'run-failed')
@@ -37,7 +37,7 @@ export function sarifReport(result: RunResult, problems: Problem[]): string {
   }));
   const run = {
     tool: { driver: { name: 'cli-switch', version, rules } },
-    invocations: [{ executionSuccessful: !brokeDown(result), toolExecutionNotifications }],
+    invocations: [{ executionSuccessful: toolExecutionNotifications.length === 0, toolExecutionNotifications }],
     results,
   };
   return `${logJson({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] })}\n`;

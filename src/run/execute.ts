@@ -123,7 +123,8 @@ async function executeUntil(signal: AbortSignal, prepared: Prepared, redactor: R
         materialDir,
       },
       stepTimeoutSeconds: options.step_timeout ?? config.execution.step_timeout,
-      keyring: new Keyring(env, redactor, signal),
+      // Only the proxy can renew a key that has grown old.
+      keyring: new Keyring(env, redactor, signal, config.gateway.mode === 'direct' ? undefined : host.shared?.keys),
       health: host.shared?.health ?? new RouteHealth(),
       scratchDir: scratch.dir,
       web: options.web ?? false,

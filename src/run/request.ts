@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import shape from '../../generated/shapes/options.ts';
 import type { RunEvent, RunOptions } from '../../generated/types.ts';
+import type { PrintedKeys } from '../gateway/keyring.ts';
 import type { Meter } from '../gateway/meter.ts';
 import type { RouteHealth } from '../gateway/route-health.ts';
 import { SwitchError } from '../result/errors.ts';
@@ -32,8 +33,8 @@ export interface RunRequest extends RunOptions {
   read_only?: boolean;
   /** What relative paths start from, instead of `process.cwd()`. */
   base_dir?: string;
-  /** What several runs have in common: a cap, what they learn of routes and the machine, a checkout that none may edit. */
-  shared?: { meter?: Meter; health?: RouteHealth; survey?: Survey; checkout?: boolean };
+  /** What several runs have in common: a cap, a key, what they learn of routes and the machine, a checkout that none may edit. */
+  shared?: { meter?: Meter; health?: RouteHealth; survey?: Survey; keys?: PrintedKeys; checkout?: boolean };
 }
 
 export type Host = Omit<RunRequest, keyof RunOptions> & { env: NodeJS.ProcessEnv; base_dir: string };

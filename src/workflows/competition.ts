@@ -3,6 +3,7 @@ import type { Candidate, Review } from '../../generated/types.ts';
 import { type SwitchError, toSwitchError } from '../result/errors.ts';
 import { SEVERITIES } from '../result/vocabulary.ts';
 import type { Lane } from '../routing/failover.ts';
+import { warn } from '../steps/run.ts';
 import { siteOf } from '../steps/site.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { acceptChanges } from './acceptance.ts';
@@ -41,16 +42,15 @@ async function judge(entry: Entry, reviewer: Lane): Promise<void> {
   entry.error = await reviewGate(entry.job, reviewer)(0).then((failure) => failure?.error ?? null, toSwitchError);
 }
 
-/** Each member works in its own fork. The tests, then a reviewer, then the smaller change pick the one that is delivered. */
-export async function runCompetition(job: Job, members: Lane[], reviewer: Lane): Promise<void> {
-  const { run, site, outcome } = job;
-  if (!site.workspace) throw new Error('a competition needs a workspace');
+/** Each member works in its own fork. The tests, then a reviewer, then the smaller change pick the patch that is returned. */
+async function winningPatch(job: Job, parent: Workspace, members: Lane[], reviewer: Lane): Promise<string | null> {
+  const { run, outcome } = job;
   const forks: Workspace[] = [];
   try {
     const starts: (() => Promise<Entry>)[] = [];
     for (const [at, lane] of members.entries()) {
       const id = candidateId(lane, at);
-      const fork = await site.workspace.fork(id);
+      const fork = await parent.fork(id);
       forks.push(fork);
       starts.push(() => compete(createJob(run, siteOf(fork), job, emptyOutcome(), id), lane, fork));
     }
@@ -58,7 +58,9 @@ export async function runCompetition(job: Job, members: Lane[], reviewer: Lane):
     const entries = settled.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []));
     if (entries.length === 0) throw settled.find((each) => each.status === 'rejected')?.reason;
     const contenders = entries.filter(isContender);
-    if (contenders.length > 1) await Promise.all(contenders.map((entry) => judge(entry, reviewer)));
+    // A lone contender that nothing has tested must not win by default.
+    if (contenders.length > 1 || !run.plan.testCommand)
+      await Promise.all(contenders.map((entry) => judge(entry, reviewer)));
     const [best] = entries
       .filter(isContender)
       .sort(
@@ -74,10 +76,21 @@ export async function runCompetition(job: Job, members: Lane[], reviewer: Lane):
         describeCandidate(entry.job, entry.lane, { ...entry, chosen: entry === winner }),
       ),
     });
+    const patches = entries.flatMap(({ changes }) => changes?.patch_file ?? []);
+    if (!winner && patches.length > 0)
+      warn(run, 'NO_WINNER', `nothing was delivered; the members' work is in ${patches.join(' and ')}`);
     run.signal.throwIfAborted();
     if (shown?.error) throw shown.error;
-    if (winner?.changes?.patch_file) await site.workspace.applyPatch(winner.changes.patch_file);
+    return winner?.changes?.patch_file ?? null;
   } finally {
     await Promise.all(forks.map((fork) => fork.close()));
   }
+}
+
+export async function runCompetition(job: Job, members: Lane[], reviewer: Lane): Promise<void> {
+  const { workspace } = job.site;
+  if (!workspace) throw new Error('a competition needs a workspace');
+  // No member works here, so what changes meanwhile is the user's: neither to be reported nor rolled back.
+  const patch = await workspace.unrecorded(() => winningPatch(job, workspace, members, reviewer));
+  if (patch) await workspace.applyPatch(patch);
 }

@@ -113,6 +113,20 @@ test('a refused key stops the tasks in progress and starts no others', async () 
   expect(new Set(user.asked())).toEqual(new Set(['t1', 't2']));
 });
 
+test('tasks share the key that a command prints, and one renewal of it', async () => {
+  const script = ({ headers }) =>
+    JSON.stringify(headers).includes('printed-key-2') ? 'It is printed-key-2.' : { status: 401 };
+  const config = { gateway: { api_key_command: 'echo >> calls; echo printed-key-$(grep -c "" calls)' } };
+  const user = await batchUser(
+    idsUpTo(3).map((id) => question(id)),
+    { script, config },
+  );
+  const { data } = await user.batch('--concurrency', '2');
+
+  expect(data.results.map((result) => result.data?.answer)).toEqual(Array(3).fill('It is [redacted].'));
+  expect(user.read('../home/calls')).toBe('\n\n');
+});
+
 test('one budget covers all tasks', async () => {
   const user = await batchUser(
     idsUpTo(4).map((id) => question(id, { tier: 'standard' })),

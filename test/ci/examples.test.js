@@ -93,8 +93,11 @@ test('triage an issue: only labels from the schema are set, whatever the issue a
 test('a nightly batch leaves its results for the upload', async () => {
   const files = { '.github/nightly-tasks.yaml': '- { id: tour, task: explain the project }\n' };
   const ci = job(await machine({ agents: [], files, script: ['It is small.'] }));
+  const steps = await ci.runJob(example('nightly-batch'), 'batch');
 
-  expect(codes(await ci.runJob(example('nightly-batch'), 'batch'))).toEqual([0, 0]);
+  expect(codes(steps)).toEqual([0, 0]);
+  expect(steps[1].summary).toMatch(/1 of 1 tasks succeeded.*tour: succeeded.*It is small/s);
+  expect(steps[1].outputs.status).toBe('succeeded');
   expect(readdirSync(`${ci.temp}/results`, { recursive: true }).join()).toContain('tour');
 });
 

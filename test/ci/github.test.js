@@ -110,6 +110,14 @@ test("in a container that hides the runner's variables, commands are still defus
 
   expect(names(`${stdout}\n${stderr}`)).toEqual([]);
   expect(stdout).toContain(code);
+  expect(stderr).toContain('for the exact text');
+});
+
+test('an answer redirected to a file keeps its workflow commands', async () => {
+  const answer = '::error::Broken\necho "##[group]Build"\n';
+  const user = await machine({ script: [answer] });
+  await user.cli(['run', 'explain parse.js'], { shell: '"$@" > ../answer' });
+  expect(user.read('../answer')).toBe(answer);
 });
 
 test('a long answer fits an environment variable, and the result file has all of it', async () => {

@@ -61,9 +61,34 @@ describe('orchestrator', () => {
 
   test('when all fail, nothing is delivered', async () => {
     const user = await machine({ script: competition(() => APPROVE) });
-    const { error, data } = await user.run(TASK, [...flags, '--verify', 'false']);
+    const { error, data, warnings } = await user.run(TASK, [...flags, '--verify', 'false']);
     expect([error.code, user.git('status', '--porcelain')]).toEqual(['TESTS_FAILED', '']);
     expect(data.candidates.map(pathsOf)).toEqual([['a'], ['b']]);
+    expect(warnings.at(-1).message).toContain(data.candidates[1].changes.patch_file);
+  });
+
+  test('without tests, the only change is still reviewed', async () => {
+    const write = byProtocol({ messages: ['Nothing is needed.'], responses: writes('b') });
+    const user = await machine({
+      script: (request, requests) =>
+        request.text.includes('Material: the change') ? reject() : write(request, requests),
+    });
+    const { error } = await user.run(TASK, flags);
+    expect([error?.code, user.read('b')]).toEqual(['REVIEW_REJECTED', null]);
+  });
+
+  test.each([
+    [APPROVE, ['a']],
+    [reject(), []],
+  ])("the user's edits meanwhile are neither reported nor rolled back (%#)", async (verdict, paths) => {
+    const user = await machine({
+      script: competition(() => {
+        user.write({ 'parse.js': 'mine', 'new.js': 'mine' });
+        return verdict;
+      }),
+    });
+    const { data } = await user.run(TASK, [...flags, '--rollback']);
+    expect([pathsOf(data), user.read('parse.js'), user.read('new.js')]).toEqual([paths, 'mine', 'mine']);
   });
 
   test("a question gets every member's answer, and one made from them", async () => {
