@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { RunOptions } from '../../generated/types.ts';
 import { finishedIn, previewTask, runTask } from '../../src/batch/batch.ts';
 import { readBatch } from '../../src/batch/file.ts';
@@ -29,6 +30,8 @@ interface BatchArgs extends RunOptions {
 
 // They name one task's own file or conversation, or apply only in place.
 const NOT_FOR_ALL_TASKS = ['task-file', 'patch-file', 'events', 'continue', 'resume', 'rollback', 'git'];
+// Tasks leave only garbage, yet V8 would take their steady churn as a reason to double its heap.
+const SMALL_HEAP = '--semi-space-growth-factor=1 --heap-growing-percent=30';
 
 function printout(rows: Row[], more: object): Printout {
   return {
@@ -92,6 +95,7 @@ const batch: Command<BatchArgs> = {
       return printout(rows, { out: named ?? null, shard });
     }
 
+    setFlagsFromString(SMALL_HEAP);
     const dir = named ?? newFolderIn(homeOf(env, cwd));
     const release = openFolder(dir, all, shard);
     const finished = finishedIn(dir, tasks);
