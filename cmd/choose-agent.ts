@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { AgentChoice } from '../generated/types.ts';
+import { agentId } from '../src/config/config-file.ts';
 import { table } from '../src/report/table.ts';
 import { cancelled, SwitchError } from '../src/result/errors.ts';
 import type { Invocation } from './command.ts';
@@ -14,7 +15,7 @@ export async function chooseAgent(choices: AgentChoice[], { note, signal }: Invo
   try {
     for (;;) {
       const typed = (await Promise.race([terminal.question('Agent [1]: ', { signal }), closed])).trim() || '1';
-      const choice = choices[Number(typed) - 1] ?? choices.find(({ agent }) => agent === typed);
+      const choice = choices[Number(typed) - 1] ?? choices.find(({ agent }) => agent === agentId(typed));
       if (choice) return choice.agent;
       note(`type a number from 1 to ${choices.length}`);
     }

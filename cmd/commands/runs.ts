@@ -13,7 +13,7 @@ import { dollars, seconds, table } from '../../src/report/table.ts';
 import { SwitchError } from '../../src/result/errors.ts';
 import { type Command, type Flag, SETTINGS_FLAGS } from '../command.ts';
 
-const STATUSES = ['succeeded', 'no_changes', 'failed', 'running', 'interrupted'];
+const STATUSES = ['succeeded', 'no_changes', 'failed', 'running', 'interrupted', 'damaged', 'newer_format'];
 
 function countOf(flag: string, text: string): number {
   if (/^\d+$/.test(text)) return Number(text);

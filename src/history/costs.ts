@@ -15,11 +15,14 @@ const recentCosts = (home: string, route: CostedRoute): number[] =>
   attempt(() => JSON.parse(readFileSync(costsFile(home, route), 'utf8')).filter(Number.isFinite)) ?? [];
 
 /** Two runs that end together may lose one sample, which a median can spare. */
-export function noteCost(home: string, { ok, data }: RunResult): void {
+export function noteCost(home: string, { ok, data, warnings }: RunResult): void {
   if (!ok || typeof data?.usage.cost_usd !== 'number') return;
-  // After a failover or an escalation, the cost is not that of the planned model.
-  if (data.steps.some(({ role, model }) => (role === 'write' || role === 'answer') && model !== data.route.model))
-    return;
+  // After a failover or an escalation, the cost is not that of the planned model. A step's model does not show that:
+  // relays answer with a name of their own, such as a dated one.
+  const { route, steps } = data;
+  const work = steps.filter(({ role }) => role === 'write' || role === 'answer');
+  if (work.some(({ agent, tier }) => agent !== route.agent || tier !== route.tier)) return;
+  if (warnings.some(({ code }) => code === 'FAILOVER' || code === 'ROUTE_SKIPPED')) return;
   const file = costsFile(home, data.route);
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   replaceFile(file, JSON.stringify([...recentCosts(home, data.route), data.usage.cost_usd].slice(-SAMPLES)));

@@ -1,11 +1,12 @@
-import type { ErrorCode } from '../../generated/types.ts';
+import type { ErrorCode, Tier } from '../../generated/types.ts';
+import type { Config } from '../config/settings.ts';
 import { RelayError } from '../gateway/relay-error.ts';
 import type { SwitchError } from '../result/errors.ts';
 import { TIERS } from '../result/vocabulary.ts';
 import { type Needs, obstaclesTo } from './obstacles.ts';
 import type { Ranked } from './ranking.ts';
 import type { RouteRequest } from './request.ts';
-import { agentNamed, credentialOf, routeKey, type Target, targetFor } from './target.ts';
+import { type Agent, agentNamed, credentialOf, isGuess, routeKey, type Target, targetFor } from './target.ts';
 
 /** Where one thread starts, and where it may go. */
 export interface Lane {
@@ -40,6 +41,20 @@ function listedFallback(entry: string, from: Target, { agents, config }: RouteRe
   );
 }
 
+const NEAREST_TIERS: Record<Tier, Tier[]> = {
+  economy: ['standard', 'premium'],
+  standard: ['premium', 'economy'],
+  premium: ['standard', 'economy'],
+};
+
+/** A relay is known to serve what gateway.models names, so another tier's model there is a surer stand-in than the registry's. */
+function surestTarget(agent: Agent, tier: Tier, config: Config): Target {
+  const target = targetFor(agent, tier, config);
+  if (!isGuess(target)) return target;
+  const nearby = NEAREST_TIERS[tier].map((each) => targetFor(agent, each, config));
+  return nearby.find(({ modelSource }) => modelSource.startsWith('gateway.models')) ?? target;
+}
+
 interface Pins {
   agent: boolean;
   escalates: boolean;
@@ -50,9 +65,10 @@ export function laneFrom(target: Target, pins: Pins, request: RouteRequest, rank
   const pinnedModel =
     target.modelSource === '--model' ? { model: target.model, modelSource: target.modelSource } : undefined;
   const usable = (each: Target): boolean => obstaclesTo(each, needs, config).length === 0;
+  const standIn = request.options.tier || pinnedModel ? targetFor : surestTarget;
   const others = ranking
     .filter(({ eligible }) => eligible)
-    .map((ranked) => targetFor(ranked.target.agent, target.tier, config));
+    .map((ranked) => standIn(ranked.target.agent, target.tier, config));
   const fallbacks = (config.routing.fallback?.map((entry) => listedFallback(entry, target, request)) ?? others)
     .filter((each) => !pins.agent || each.agent === target.agent)
     .map((each) => ({ ...each, ...pinnedModel }));
@@ -71,7 +87,10 @@ export function laneFrom(target: Target, pins: Pins, request: RouteRequest, rank
 function isRuledOut(candidate: Target, attempts: Attempt[]): boolean {
   const source = credentialOf(candidate.agent)?.source;
   const onSameKey = attempts.filter(({ target }) => credentialOf(target.agent)?.source === source);
-  const refusals = (code: ErrorCode): Attempt[] => onSameKey.filter(({ error }) => error.code === code);
+  const emptyAccount = onSameKey.filter(({ error }) => error.code === 'QUOTA_EXCEEDED');
+  const onSameModel = onSameKey.filter(
+    ({ target, error }) => target.model === candidate.model && error instanceof RelayError && error.scope === 'model',
+  );
   return (
     attempts.some(({ target }) => routeKey(target) === routeKey(candidate)) ||
     onSameKey.some(
@@ -80,8 +99,10 @@ function isRuledOut(candidate: Target, attempts: Attempt[]): boolean {
         (error.scope === 'relay' || (error.scope === 'endpoint' && target.protocol === candidate.protocol)),
     ) ||
     // Two refusals through different agents are the account's or the model's, not a protocol's.
-    (candidate.modelSource !== 'routing.fallback' && refusals('QUOTA_EXCEEDED').length >= 2) ||
-    refusals('MODEL_NOT_FOUND').filter(({ target }) => target.model === candidate.model).length >= 2
+    (candidate.modelSource !== 'routing.fallback' && emptyAccount.length >= 2) ||
+    onSameModel.filter(({ error }) => error.code !== 'GATEWAY_UNAVAILABLE').length >= 2 ||
+    // A 5xx may be how a relay says that it cannot translate a protocol, so each protocol gets its turn.
+    (onSameModel.length >= 2 && onSameModel.some(({ target }) => target.protocol === candidate.protocol))
   );
 }
 
@@ -98,12 +119,20 @@ export function next(lane: Lane, attempts: Attempt[]): Target | null {
   if (CHECK_FAILURES.includes(error.code)) {
     return (
       lane.escalations.find(
-        ({ agent, tier }) => agent === target.agent && TIERS.indexOf(tier) > TIERS.indexOf(target.tier),
+        ({ agent, tier, model }) =>
+          agent === target.agent && model !== target.model && TIERS.indexOf(tier) > TIERS.indexOf(target.tier),
       ) ?? null
     );
   }
-  return (
-    (isRouteFailure(error) && [lane.target, ...lane.fallbacks].find((candidate) => !isRuledOut(candidate, attempts))) ||
-    null
-  );
+  if (!isRouteFailure(error)) return null;
+  // A thread that has moved up keeps its tier while any agent can serve it.
+  const peers = lane.escalations.filter(({ tier }) => tier === attempts[0]?.target.tier);
+  return [...peers, lane.target, ...lane.fallbacks].find((candidate) => !isRuledOut(candidate, attempts)) ?? null;
+}
+
+/** The first failure to act on: a protocol or a model that was only assumed says less than what came after it. */
+export function decisiveError(attempts: Attempt[]): SwitchError | undefined {
+  const spoken = attempts.filter(({ error }) => error.code !== 'GATEWAY_INCOMPATIBLE');
+  const served = spoken.filter(({ target, error }) => error.code !== 'MODEL_NOT_FOUND' || !isGuess(target));
+  return (served[0] ?? spoken[0] ?? attempts[0])?.error;
 }

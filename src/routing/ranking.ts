@@ -3,7 +3,7 @@ import { vendorOf } from '../catalog/models.ts';
 import type { SwitchError } from '../result/errors.ts';
 import { type Needs, obstaclesTo } from './obstacles.ts';
 import { firstChoice, type RouteRequest, ruleChoice } from './request.ts';
-import { requireAgent, type Target, targetFor } from './target.ts';
+import { isGuess, requireAgent, type Target, targetFor } from './target.ts';
 
 export interface Ranked {
   target: Target;
@@ -40,10 +40,8 @@ export function rankAgents(request: RouteRequest, capability: Capability, tier: 
     const eligible = obstacles.length === 0 && (automatic || named);
     const modelVendor = vendorOf(target.model)?.id;
     const foreignModel = modelVendor !== undefined && modelVendor !== vendor;
-    const ownModel = modelVendor !== undefined && !foreignModel && !target.modelSource.startsWith('the registry');
+    const ownModel = modelVendor !== undefined && !foreignModel && !isGuess(target);
     const rating = fitness?.[capability] ?? UNRATED_FITNESS;
-    // A model that the user set is known to exist on the relay; the registry's is a guess.
-    const modelIsSet = !target.modelSource.startsWith('the registry');
     const merit = named
       ? `set by ${preference?.source}`
       : ownModel
@@ -57,7 +55,7 @@ export function rankAgents(request: RouteRequest, capability: Capability, tier: 
       agent.executable !== null,
       ownModel && options.model !== undefined,
       named,
-      modelIsSet,
+      !isGuess(target),
       !foreignModel,
       rating,
     ].map(Number);

@@ -173,7 +173,9 @@ export function planRoute(request: RouteRequest): Plan {
       `model ${target.model}: from ${target.modelSource}`,
       ...executionReasons,
     ],
-    fallbacks: lead.fallbacks.map((each) => (each.modelSource === 'routing.fallback' ? routeKey(each) : idOf(each))),
+    fallbacks: lead.fallbacks.map((each) =>
+      each.modelSource === 'routing.fallback' || each.tier !== target.tier ? routeKey(each) : idOf(each),
+    ),
   };
   const used = [...team.members, team.planner, team.reviewer].flatMap((lane) => lane?.target.agent.definition ?? []);
   const notices = [...new Set(used)].flatMap(({ notice }) =>

@@ -76,6 +76,9 @@ export function targetFor(
   return { agent, tier, protocol, ...(named ?? modelFor(agent, tier, config)) };
 }
 
+/** A model that the user set is known to exist on the relay; the registry's is a guess. */
+export const isGuess = ({ modelSource }: Target): boolean => modelSource.startsWith('the registry');
+
 export const idOf = (target: Target): string => target.agent.definition.id;
 
 /** The same for two targets that would make the same requests. */

@@ -10,7 +10,7 @@ import { obstaclesOf, type Prepared, sandboxWarnings } from './prepare.ts';
 import { plannedData } from './run-data.ts';
 
 function plannedSteps({ plan, settings, options }: Prepared): string[] {
-  const { route, members, planner, reviewer, testCommand } = plan;
+  const { route, lead, members, planner, reviewer, testCommand } = plan;
   const { execution, loop } = settings.config;
   const who = ({ target }: Lane): string => `${idOf(target)} (${target.model})`;
   const edits = route.access === 'edit';
@@ -20,6 +20,8 @@ function plannedSteps({ plan, settings, options }: Prepared): string[] {
     : members.map((lane) => `${verb}: ${who(lane)}`);
   const test = testCommand ? [`test: ${testCommand}`] : [];
   const loops = route.workflow.some((name) => name.startsWith('write_'));
+  const higher = lead.escalations.filter(({ agent }) => agent === lead.target.agent).map(({ model }) => model);
+  const climb = higher.length > 0 ? `, moving up to ${higher.join(', then ')}` : '';
   return [
     ...(execution.setup_command && (edits || testCommand) ? [`set up: ${execution.setup_command}`] : []),
     ...(edits ? [] : test),
@@ -27,7 +29,9 @@ function plannedSteps({ plan, settings, options }: Prepared): string[] {
     ...work,
     ...(edits ? test : []),
     ...(reviewer ? [`review: ${who(reviewer)}`] : []),
-    ...(loops ? [`on failure, fix and check again, up to ${options.max_iterations ?? loop.max_iterations} times`] : []),
+    ...(loops
+      ? [`on failure, fix and check again, up to ${options.max_iterations ?? loop.max_iterations} times${climb}`]
+      : []),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Access, Role } from '../../generated/types.ts';
 import { paragraphs } from '../catalog/prompts.ts';
 import { type SwitchError, toSwitchError } from '../result/errors.ts';
-import { type Attempt, isRouteFailure, type Lane, next } from '../routing/failover.ts';
+import { type Attempt, decisiveError, isRouteFailure, type Lane, next } from '../routing/failover.ts';
 import { idOf, routeKey, type Target } from '../routing/target.ts';
 import { canResume, type Reply, runAgent, type Session } from './agent-step.ts';
 import { describeActivity, recapInterruption, recapTurns, type Turn } from './recap.ts';
@@ -90,11 +90,7 @@ export class Thread {
           // When nobody finishes, the patch is the last work that anybody did.
           await revertible.restore(following ? before : furthest);
         }
-        // The planned route's failure is the one to act on.
-        if (!following)
-          throw isRouteFailure(error)
-            ? (attempts.find((each) => each.error.code !== 'GATEWAY_INCOMPATIBLE') ?? attempts[0])?.error
-            : error;
+        if (!following) throw isRouteFailure(error) ? decisiveError(attempts) : error;
         warn(run, 'FAILOVER', `${routeKey(target)} failed with ${error.code}, so ${routeKey(following)} took over`);
         interruptions = paragraphs(interruptions, recapInterruption(idOf(target), actions, revertible !== null));
         this.target = following;

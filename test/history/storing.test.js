@@ -77,6 +77,15 @@ test('concurrent runs all store whole records', async () => {
   expect(await statuses(user)).toEqual(Array(8).fill('succeeded'));
 });
 
+test('a run counts towards the typical cost when the relay names its model differently', () => {
+  const user = newUser();
+  store(user, newRunId(), (data) => {
+    data.usage.cost_usd = 3;
+    for (const step of data.steps) step.model = `${data.route.model}-20270101`;
+  });
+  expect(typicalCost(user.home, sampleRun(user).result.data.route)).toBe(3);
+});
+
 test('the typical cost is the median of the known ones', () => {
   const user = newUser();
   const { route } = sampleRun(user).result.data;

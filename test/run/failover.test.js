@@ -95,3 +95,46 @@ describe('budgets', () => {
     ]);
   });
 });
+
+describe('a relay with only a standard model', () => {
+  const env = { SWITCH_MODEL_STANDARD: 'house' };
+  const serving =
+    (reply) =>
+    ({ model }) =>
+      model === 'house' ? reply : { status: 404, message: 'model not found' };
+
+  test('serves a task of another tier, unless the tier is pinned', async () => {
+    const user = await machine({ script: serving('It parses.') });
+    const { data } = await user.run('explain parse.js', [], { env });
+    expect([data.answer, data.route.fallbacks]).toEqual(['It parses.', ['claude-code=house', 'codex=house']]);
+    expect((await user.plan('explain parse.js', ['--tier', 'economy'], { env })).data.route.fallbacks).toEqual([
+      'codex',
+    ]);
+  });
+
+  test("reports that model's rate limit, and asks no third agent for it", async () => {
+    const user = await machine({ script: serving(LIMITED), agents: ['claude', 'codex', 'qwen'] });
+    const { error, data } = await user.run('explain parse.js', [], { env });
+    expect([error.code, ...data.steps.map(({ agent }) => agent)]).toEqual([
+      'RATE_LIMITED',
+      'claude-code',
+      'claude-code',
+      'codex',
+    ]);
+  });
+});
+
+test('a 429 after low_cost has moved up goes to another agent at that tier', async () => {
+  const script = byProtocol({ messages: [...EDIT, LIMITED], responses: [{ shell: 'touch fixed' }, 'Fixed.'] });
+  const user = await machine({ script });
+  const flags = ['--strategy', 'low-cost', '--verify', 'test -e fixed'];
+  expect((await user.plan(TASK, flags)).data.preview.steps.at(-1)).toMatch(/moving up to claude-sonnet/);
+  const { data } = await user.run(TASK, flags);
+  const writes = data.steps.filter(({ role }) => role === 'write').map(({ agent, tier }) => `${agent}:${tier}`);
+  expect([data.status, ...writes]).toEqual([
+    'succeeded',
+    'claude-code:economy',
+    'claude-code:standard',
+    'codex:standard',
+  ]);
+});

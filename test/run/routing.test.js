@@ -39,6 +39,15 @@ test('with no agent and no key, a dry run exits 0 and says what is missing', asy
   expect((await user.run(TASK, ['--agent', 'claude'])).code).toBe(3);
 });
 
+test('--interactive takes an agent by name in a terminal, and refuses a pipe', async () => {
+  const user = await machine({ script: EDIT });
+  const args = ['run', TASK, '--interactive', '--dry-run'];
+  const shell = `SHELL=/bin/bash script -qec "$(printf '%q ' "$@")" /dev/null`;
+  const { stdout } = await user.cli(args, { shell, input: 'Codex\n' });
+  expect(stdout).toMatch(/1\. +claude-code[\s\S]*agent codex: set by --agent/);
+  expect((await user.cli(args)).stderr).toContain('needs a terminal');
+});
+
 describe('the agent', () => {
   test.each([
     ['is one that is installed', { agents: ['codex'] }, 'codex'],
