@@ -25,7 +25,13 @@ const ignoreClosedReader = (stream: NodeJS.WriteStream): NodeJS.WriteStream =>
   stream.listenerCount('error') ? stream : stream.on('error', () => {});
 
 const invocation: Invocation = {
-  cwd: process.cwd(),
+  get cwd() {
+    try {
+      return process.cwd();
+    } catch {
+      throw new SwitchError('USAGE', 'the working directory no longer exists', 'change to a folder that does');
+    }
+  },
   env: process.env,
   json: ownWords.includes('--json') || ownWords.includes('--json=true'),
   signal: interruption.signal,

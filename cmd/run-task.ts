@@ -2,6 +2,7 @@ import type { RunOptions, RunResult } from '../generated/types.ts';
 import { answerText, previewText, summaryText } from '../src/report/run-text.ts';
 import { SwitchError } from '../src/result/errors.ts';
 import { plan, run } from '../src/run/entry.ts';
+import { twoTasks } from '../src/run/inputs.ts';
 import type { RunRequest } from '../src/run/request.ts';
 import { decodeMaterial, decodeText } from '../src/validation/text-file.ts';
 import type { Invocation, Printout } from './command.ts';
@@ -27,6 +28,7 @@ export async function runTask(
   const waitsForStdin = options.context?.includes('-') ?? false;
   if (taskOnStdin && waitsForStdin)
     throw new SwitchError('USAGE', 'stdin cannot hold both the task and the context', 'give one of them as a file');
+  if (taskOnStdin && words.length > 0 && options.task_file) throw twoTasks();
   const request: RunRequest = {
     ...options,
     task: taskOnStdin ? decodeText(await readStdin('task', invocation.signal), 'stdin') : words.join(' '),

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
+import { masked } from '../../src/config/concealment.ts';
 import { parseConfig } from '../../src/config/config-file.ts';
 import { fileOf, resetConfigValue, setConfigValue, type Target } from '../../src/config/edit.ts';
 import { parseKey } from '../../src/config/key-path.ts';
-import { masked } from '../../src/config/secrets.ts';
 import { placeOf, type Settings, type SettingsArgs, settingsFor } from '../../src/config/settings.ts';
 import { dotted, entriesOf, treeOf, valueAt } from '../../src/config/tree.ts';
 import { table } from '../../src/report/table.ts';
 import { SwitchError } from '../../src/result/errors.ts';
-import { checkSize } from '../../src/result/limits.ts';
 import { decodeText, readText } from '../../src/validation/text-file.ts';
 import { type Command, type Flag, type Invocation, SETTINGS_FLAGS } from '../command.ts';
+import { readStdin } from '../stdin.ts';
 
 type Args = SettingsArgs & { global?: boolean; project?: boolean };
 type View = Pick<Settings, 'sources' | 'files' | 'warnings'> & { config: unknown };
@@ -22,15 +22,6 @@ const SCOPE_FLAGS: Record<string, Flag> = {
 
 const shown = (value: unknown): string =>
   typeof value === 'string' && !value.includes('\n') ? value : JSON.stringify(value);
-
-async function readStdin(signal: AbortSignal): Promise<string> {
-  const [{ addAbortSignal }, { buffer }] = await Promise.all([import('node:stream'), import('node:stream/consumers')]);
-  const bytes = await buffer(addAbortSignal(signal, process.stdin)).catch((thrown) =>
-    Promise.reject(signal.reason ?? thrown),
-  );
-  checkSize('config', bytes.length, 'the value');
-  return decodeText(bytes, 'the value');
-}
 
 function targetOf(args: Args, invocation: Invocation): Target {
   if (args.global && args.project)
@@ -100,7 +91,8 @@ const set: Command<Args & { key: string; value: string }> = {
   ],
   async execute(args, invocation) {
     const key = parseKey(args.key);
-    const typed = args.value === '-' ? await readStdin(invocation.signal) : args.value;
+    const typed =
+      args.value === '-' ? decodeText(await readStdin('config', invocation.signal), 'the value') : args.value;
     const { path, value, file, warnings } = await setConfigValue(targetOf(args, invocation), key, typed);
     const data = { key: dotted(path), value: masked({ path, value }), file };
     return { data, text: `${data.key} = ${shown(data.value)} in ${file}`, warnings };

@@ -1,5 +1,5 @@
 import { findSkill, inputsOf, loadSkills, type Skill, searchSkills } from '../../src/catalog/skills.ts';
-import { masked } from '../../src/config/secrets.ts';
+import { masked } from '../../src/config/concealment.ts';
 import { type Settings, type SettingsArgs, settingsFor } from '../../src/config/settings.ts';
 import { table } from '../../src/report/table.ts';
 import { type Command, type Invocation, type Printout, SETTINGS_FLAGS } from '../command.ts';

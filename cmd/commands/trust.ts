@@ -1,6 +1,6 @@
+import { masked } from '../../src/config/concealment.ts';
 import { variablesIn } from '../../src/config/expansion.ts';
 import { findTrustable, grantTrust, revokeTrust } from '../../src/config/grants.ts';
-import { masked } from '../../src/config/secrets.ts';
 import { placeOf } from '../../src/config/settings.ts';
 import { dotted } from '../../src/config/tree.ts';
 import { SwitchError } from '../../src/result/errors.ts';
@@ -37,6 +37,7 @@ const trust: Command<{ cwd?: string; revoke?: boolean; dry_run?: boolean }> = {
       ),
       ...files.map(({ path, text }) => `  ${path}:\n${text.trimEnd().replace(/^/gm, '    | ')}`),
     ];
+    if (JSON.stringify(settings).includes('[redacted]')) lines.push(`read the masked values in ${file}`);
     const heading = `${args.dry_run ? 'would trust' : 'trusted'} in ${project}:`;
     const text = lines.length > 0 ? [heading, ...lines].join('\n') : `nothing in ${project} needs trust`;
     return { data: { project, trusted: !args.dry_run, file, settings, files }, text, warnings };

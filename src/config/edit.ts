@@ -18,7 +18,7 @@ import { filesOnDisk, PROJECT_FILE } from './project-files.ts';
 import { secretsIn } from './secrets.ts';
 import type { Place } from './settings.ts';
 import { strategyName } from './strategy.ts';
-import { dotted, type Entry, entriesOf, valueAt, withValue } from './tree.ts';
+import { dotted, type Entry, entriesOf, treeOf, valueAt } from './tree.ts';
 import { subjectOf } from './trust.ts';
 
 export interface Target extends Place {
@@ -73,7 +73,7 @@ async function ownStrategies(target: Target): Promise<string[]> {
 /** Checks the new value alone, so that a file with several bad ones can be repaired in turn. */
 function check(path: string[], typed: unknown): { value: unknown; entries: Entry[] } {
   const fail = (problem: Problem) => new SwitchError('CONFIG_INVALID', withoutSecrets(problem), problem.hint);
-  const file = conform(shape, withValue({}, path, typed), fail);
+  const file = conform(shape, treeOf([{ path, value: typed }]), fail);
   const problem = problemInFile(file);
   if (problem) throw fail(problem);
   return { value: valueAt(file, path), entries: entriesOfFile(file) };

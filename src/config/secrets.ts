@@ -1,10 +1,6 @@
 import { isSecretName, secretsInEnvironment } from '../result/redaction.ts';
-import { isRecord } from '../validation/conform.ts';
 import { dotted, type Entry } from './tree.ts';
 
-const MASK = '[redacted]';
-// Only a plain password: masking must not hide a host or a command from someone about to trust it.
-const URL_PASSWORD = /^(\w+:\/\/[\w.%-]*:)[\w.%!*+=~-]+@/;
 export const KEY_VARIABLES = ['SWITCH_API_KEY', 'SWITCH_RELAY_API_KEY', 'OPENROUTER_API_KEY'];
 const CREDENTIAL_WORD = /auth|key|token|secret|passw|credential|cookie|signature/i;
 
@@ -24,38 +20,38 @@ function secretsInUrl(text: string): string[] {
   return [...(password ? secretsInEnvironment({ URL: text }) : []), ...parameters];
 }
 
-/** `--api-key VALUE` and `--token=VALUE`. */
-const secretsInArguments = (words: unknown[]): string[] =>
+/** What an argument gives under a secret's name: `--token VALUE`, `--token=VALUE`, `-e TOKEN=VALUE`, `--header "Cookie: VALUE"`. */
+export function secretOfArgument(word: string, previous = ''): string | undefined {
+  const readings = [
+    /^--([\w-]+) (.+)/s.exec(/^--[\w-]+$/.test(previous) ? `${previous} ${word}` : ''),
+    /^-*([\w-]+)(?:=|: ?)(?!\/\/)(.+)/s.exec(word),
+    /^--?[\w-]+=([\w-]+)(?:=|: ?)(?!\/\/)(.+)/s.exec(word),
+  ];
+  const namesSecret = (name = ''): boolean =>
+    isSecretName(name.replaceAll('-', '_')) || /^(authorization|cookie)$/i.test(name);
+  return readings.find((reading) => namesSecret(reading?.[1]))?.[2];
+}
+
+// A relay may echo the token without its scheme.
+const withBareToken = (value: string): string[] => [value, value.replace(/^(Bearer|Basic|Token) +/i, '')];
+
+const secretsInArguments = (words: string[]): string[] =>
   words.flatMap((word, index) => {
-    const [, name = '', value = words[index + 1]] = /^--([\w-]+)(?:=(.*))?$/s.exec(String(word)) ?? [];
-    return typeof value === 'string' ? secretsInEnvironment({ [name.replaceAll('-', '_')]: value }) : [];
+    const secret = secretOfArgument(word, words[index - 1]);
+    return secret
+      ? secretsInEnvironment({ TOKEN: secret }).flatMap(withBareToken)
+      : secretsInUrl(word.replace(/^[\w-]+=/, ''));
   });
 
 export function secretsIn({ path, value }: Entry): string[] {
-  if (Array.isArray(value)) return path.at(-1) === 'args' ? secretsInArguments(value) : [];
+  if (Array.isArray(value)) return path.at(-1) === 'args' ? secretsInArguments(value.map(String)) : [];
   if (typeof value !== 'string' || value === '') return [];
-  if (dotted(path) === 'gateway.api_key_command') return value.match(/\bsk-[\w-]{8,}/g) ?? [];
+  if (dotted(path) === 'gateway.api_key_command') return value.match(/\bsk-[\w-]{8,}|(?<=\bBearer )[\w.~+/=-]+/g) ?? [];
   if (!isSecret(path)) return /^Bearer \S/i.test(value) ? [value.slice('Bearer '.length)] : secretsInUrl(value);
-  // A relay may echo the token without its scheme.
-  return [value, value.replace(/^(Bearer|Basic|Token) +/i, '')];
+  return withBareToken(value);
 }
 
 /** Also the keys that lost to another layer or family. */
 export const secretsOf = (entries: Entry[], env: NodeJS.ProcessEnv): string[] => [
   ...new Set([...entries.flatMap(secretsIn), ...KEY_VARIABLES.flatMap((name) => env[name]?.trim() || [])]),
 ];
-
-/** For display. Unlike redaction, it also hides short secrets. */
-export function masked({ path, value }: Entry): unknown {
-  if (isRecord(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([key, member]) => [key, masked({ path: [...path, key], value: member })]),
-    );
-  const secrets = secretsIn({ path, value }).filter((secret) => secret && !/^(\w+ )?\$\{\w+\}$/.test(secret));
-  const hide = (text: unknown): unknown =>
-    typeof text === 'string'
-      ? secrets.reduce((shown, secret) => shown.replaceAll(secret, MASK), text.replace(URL_PASSWORD, `$1${MASK}@`))
-      : text;
-  if (Array.isArray(value)) return value.map(hide);
-  return isSecret(path) && secrets.length > 0 ? MASK : hide(value);
-}

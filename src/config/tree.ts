@@ -16,11 +16,21 @@ export const entriesOf = (value: unknown, path: string[] = []): Entry[] =>
 export const valueAt = (tree: unknown, path: string[]): unknown =>
   path.reduce((parent, key) => (isRecord(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined), tree);
 
-/** A copy with the value set. Computed keys are own properties, so no name reaches a prototype. */
-export function withValue(tree: unknown, [key, ...rest]: string[], value: unknown): unknown {
-  if (key === undefined) return value;
-  return { ...(isRecord(tree) ? tree : {}), [key]: withValue(valueAt(tree, [key]), rest, value) };
+/** A copy of `start` with each value set in turn. Its keys are own properties, so no name reaches a prototype. */
+export function treeOf(entries: Entry[], start: unknown = {}): unknown {
+  let tree = start;
+  const branches = new Map<string, Entry[]>();
+  for (const { path, value } of entries) {
+    const [key, ...rest] = path;
+    if (key === undefined) {
+      tree = value;
+      branches.clear();
+    } else {
+      if (!branches.has(key)) branches.set(key, []);
+      branches.get(key)?.push({ path: rest, value });
+    }
+  }
+  if (branches.size === 0) return tree;
+  const members = [...branches].map(([key, branch]) => [key, treeOf(branch, valueAt(tree, [key]))]);
+  return { ...(isRecord(tree) ? tree : {}), ...Object.fromEntries(members) };
 }
-
-export const treeOf = (entries: Entry[], start: unknown = {}): unknown =>
-  entries.reduce((tree, { path, value }) => withValue(tree, path, value), start);

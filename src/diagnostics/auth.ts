@@ -1,5 +1,6 @@
 import type { Profile } from '../../generated/types.ts';
 import { PROVIDERS } from '../catalog/registry.ts';
+import { conceal } from '../config/concealment.ts';
 import { variable } from '../config/expansion.ts';
 import { KEY_VARIABLES } from '../config/secrets.ts';
 import type { Settings } from '../config/settings.ts';
@@ -7,7 +8,6 @@ import { type Credential, hostOf, relayProvider } from '../gateway/credentials.t
 import { keyProtection } from '../gateway/endpoint.ts';
 import { SwitchError, toResultError } from '../result/errors.ts';
 import { type Agent, credentialOf } from '../routing/target.ts';
-import { conceal } from './concealment.ts';
 
 export const PROFILES: Record<Profile, string> = {
   relay: 'Your relay, with its key',

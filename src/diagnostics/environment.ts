@@ -1,6 +1,6 @@
+import { concealEnv } from '../config/concealment.ts';
 import type { Settings } from '../config/settings.ts';
 import { childEnv } from '../sandbox/child-env.ts';
-import { concealEnv } from './concealment.ts';
 
 const sorted = (entries: [string, string][]): Record<string, string> =>
   Object.fromEntries(entries.sort(([one], [other]) => one.localeCompare(other)));

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { conceal, concealConfig, concealEnv, namesOnly } from '../config/concealment.ts';
 import type { Config } from '../config/settings.ts';
 import type { Credential } from '../gateway/credentials.ts';
 import { directEndpoint, keyProtection, proxyEndpoint } from '../gateway/endpoint.ts';
@@ -11,7 +12,6 @@ import { createPrivateHome } from '../sandbox/private-home.ts';
 import type { Connection } from '../steps/connection.ts';
 import { planLaunch } from '../steps/launch.ts';
 import { briefingFor } from '../workflows/job.ts';
-import { conceal, concealConfig, concealEnv, namesOnly } from './concealment.ts';
 import { withScratch } from './scratch.ts';
 
 export interface LaunchView {

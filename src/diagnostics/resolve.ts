@@ -1,5 +1,6 @@
 import type { Profile, RunOptions, Warning } from '../../generated/types.ts';
 import { loadAgents } from '../catalog/agents.ts';
+import { conceal } from '../config/concealment.ts';
 import type { Settings } from '../config/settings.ts';
 import { keyProtection } from '../gateway/endpoint.ts';
 import { exitCodeOf, SwitchError, toResultError } from '../result/errors.ts';
@@ -7,7 +8,6 @@ import type { Redactor } from '../result/redaction.ts';
 import { credentialOf, targetFor } from '../routing/target.ts';
 import { obstaclesOf, type Prepared, sandboxWarnings } from '../run/prepare.ts';
 import { assumedCredential, type Combination, combinationOf, conflictOf, withCombination } from './combination.ts';
-import { conceal } from './concealment.ts';
 import { viewLaunch } from './launch-view.ts';
 import { ANY_TASK, prepareUnder, routeObstacleTo } from './standing.ts';
 

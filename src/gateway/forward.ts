@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Price, Protocol, Usage } from '../../generated/types.ts';
 import { SwitchError } from '../result/errors.ts';
 import type { Redactor } from '../result/redaction.ts';
+import { totalTokens } from '../result/usage.ts';
 import { withCost } from './cost.ts';
 import { hostOf, type KeyCredential } from './credentials.ts';
 import type { Keyring } from './keyring.ts';
@@ -201,7 +202,8 @@ export class Forwarder {
   #count({ tokens, cost, model: modelSeen, finished }: ReplyReader, reply: IncomingMessage, generates: boolean): void {
     const { meter, model, prices, onUsage } = this.#options;
     if (generates) this.modelSeen = modelSeen ?? this.modelSeen;
-    if (!tokens) {
+    // A relay that cannot count may send zeros instead of no usage.
+    if (!tokens || (totalTokens(tokens) === 0 && !cost)) {
       if (finished && generates) meter.addUncounted();
       return;
     }

@@ -28,12 +28,14 @@ export interface Exchange {
 }
 
 const QUOTA =
-  /insufficient[_ ](user_)?(quota|credits?|balance|funds)|credit balance|budget[_ ](has been )?exceeded|exceeded ?budget|key limit exceeded|exceeded your current quota|^quota exceeded\. check|usage limit|额度|余额不足/i;
+  /insufficient[_ ](user_)?(quota|credits?|balance|funds)|credit balance|budget[_ ](has been |limit )?exceeded|quota is not enough|exceeded ?budget|key limit exceeded|exceeded your current quota|^quota exceeded\. check|usage limit|额度|余额不足/i;
 const MODEL =
-  /model_not_found|not a valid model|(invalid|unknown|unsupported|no such) model|model\b.{0,120}\b(not found|does not exist|not exist|not available)|not allowed to access model|access to (the )?model|no endpoints found|no available channel|无可用渠道/i;
+  /model_not_found|not a valid model|(invalid|unknown|unsupported|no such) model|model\b.{0,120}\b(not found|does not exist|not exist|not available)|not allowed to access model|access to (the )?model|no endpoints found|no available channel|no healthy deployments for this model|无可用渠道|无权访问模型/i;
 const OVERFLOW =
-  /context[_ ](length|window)|prompt[_ ]is too long|prompt_too_long|maximum context|too many (input )?tokens|input token count|ran out of room|request_too_large/i;
-const BAD_KEY = /api[_ ]key (is )?(not valid|invalid)|invalid[_ ](x-)?api[_ -]key|not logged in/i;
+  /context[_ ](length|window|size)|maximum model length|prompt[_ ]is too long|prompt_too_long|maximum context|too many (input )?tokens|input token count|ran out of room|request_too_large/i;
+// LiteLLM without a database says so of every key but its master key.
+const BAD_KEY = /api[_ ]key (is )?(not valid|invalid)|invalid[_ ](x-)?api[_ -]key|not logged in|no connected db/i;
+const BLOCKED = /moderation|flagged|guardrail|content[_ ]policy|request blocked/i;
 // Errors inside a stream name their kind instead of a status.
 const STATUS_OF_KIND: [RegExp, number][] = [
   [/authentication|unauthenticated|unauthorized/i, 401],
@@ -51,14 +53,27 @@ function readBody(body: string): { detail: string; kind: string; status: number 
   const text =
     typeof error === 'string' ? error : (error?.message ?? error?.detail ?? (isWebPage(body) ? 'a web page' : body));
   const code = Number(error?.code ?? error?.status);
+  // OpenRouter says only "Provider returned error", and keeps the provider's words apart.
+  const parts = [text, error?.metadata?.raw ?? ''].map((part) =>
+    typeof part === 'string' ? part : JSON.stringify(part),
+  );
   return {
-    detail: (typeof text === 'string' ? text : JSON.stringify(text)).replace(/\s+/g, ' ').trim(),
-    kind: [error?.type, error?.code, error?.status].filter(Boolean).join(' '),
+    detail: parts.join(' ').replace(/\s+/g, ' ').trim(),
+    kind: [error?.type, error?.code, error?.status, error?.metadata?.limit_source].filter(Boolean).join(' '),
     status: code >= 400 && code < 600 ? code : undefined,
   };
 }
 
 export const isWebPage = (body: string): boolean => /^\s*</.test(body);
+
+/** Relays use some statuses for more than one thing. */
+function meantStatus(given: number | undefined, words: string): number {
+  const status = given ?? STATUS_OF_KIND.find(([pattern]) => pattern.test(words))?.[1] ?? 500;
+  // OpenRouter holds credit for open requests, and frees it when they end.
+  if (status === 402 && /in_flight_budget/.test(words)) return 429;
+  // It is the prompt that is refused, not the key.
+  return status === 403 && BLOCKED.test(words) ? 400 : status;
+}
 
 /** `httpStatus` is null for an error inside a stream. `body` must be redacted, since it is cut short here. */
 export function classifyRelayError(
@@ -68,10 +83,10 @@ export function classifyRelayError(
 ): RelayError {
   const { detail, kind, status: ownStatus } = readBody(body);
   const words = `${detail.slice(0, 2000)} ${kind}`;
-  const status = httpStatus ?? ownStatus ?? STATUS_OF_KIND.find(([pattern]) => pattern.test(words))?.[1] ?? 500;
+  const status = meantStatus(httpStatus ?? ownStatus, words);
   const said = `(${httpStatus ?? 'error'} from ${host}${detail && `: ${detail.slice(0, 400)}`})`;
   // Google words its per-minute limits like an empty account.
-  const perMinute = /RESOURCE_EXHAUSTED/.test(kind) && !/per ?day/i.test(words);
+  const perMinute = /RESOURCE_EXHAUSTED/.test(words) && !/per ?day/i.test(words);
   if (status === 402 || (QUOTA.test(words) && !perMinute))
     return new RelayError(
       'QUOTA_EXCEEDED',

@@ -20,13 +20,11 @@ const IMAGE_SIGNATURES: [RegExp, string][] = [
   [/^RIFF.{4}WEBP/s, 'webp'],
 ];
 
+export const twoTasks = (): SwitchError =>
+  new SwitchError('USAGE', 'there is both a task and --task-file', 'give one of them; pass other files with --context');
+
 export function readTask({ task, task_file: file }: RunOptions): string {
-  if (task && file)
-    throw new SwitchError(
-      'USAGE',
-      'there is both a task and --task-file',
-      'give one of them; pass other files with --context',
-    );
+  if (task && file) throw twoTasks();
   const text = file ? readText(file, 'task').trim() : (task ?? '');
   checkSize('task', Buffer.byteLength(text), 'the task');
   return text;

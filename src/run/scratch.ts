@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder } from '../config/home.ts';
+import { makeInTempFolder } from '../process/temp-folder.ts';
 import { claim } from '../workspace/claim.ts';
 
 const LOCK_SUFFIX = '.lock';
@@ -14,8 +15,7 @@ export interface Scratch {
 }
 
 /** This user's folder in the shared temp folder; a fresh one if somebody else has taken the name. */
-function userFolder(env: NodeJS.ProcessEnv): string {
-  const tmp = env.TMPDIR || '/tmp';
+function userFolder(tmp: string): string {
   const folder = join(tmp, `cli-switch-${process.getuid?.()}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const stats = lstatSync(folder);
@@ -52,7 +52,7 @@ function cacheFolder(home: string, fallback: string): string {
 
 /** A private folder for one run. Opening it clears those that killed runs left. */
 export function openScratch(runId: string, home: string, env: NodeJS.ProcessEnv): Scratch {
-  const parent = userFolder(env);
+  const parent = makeInTempFolder(env, userFolder);
   for (const name of readdirSync(parent).filter((each) => each !== 'cache' && !each.includes('.'))) {
     const release = claim(join(parent, name + LOCK_SUFFIX));
     if (release) removeClaimed(join(parent, name), release);

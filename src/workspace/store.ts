@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { makeInTempFolder } from '../process/temp-folder.ts';
 import { runGit } from './git.ts';
 import { CONTENT_KEYS, type ConfigEntry, formatConfig, pickConfig } from './git-config.ts';
 import { listOptional, readOptional, statOf } from './paths.ts';
@@ -112,7 +113,7 @@ export function copyIndex(from: string, to: string): void {
 /** A place for stores outside a run. */
 export async function withScratchDir<T>(env: NodeJS.ProcessEnv, job: (dir: string) => Promise<T>): Promise<T> {
   // Not tmp-promise, which would leave a listener on the process of a library's caller.
-  const dir = mkdtempSync(resolve(env.TMPDIR || '/tmp', 'cli-switch-'));
+  const dir = makeInTempFolder(env, (tmp) => mkdtempSync(resolve(tmp, 'cli-switch-')));
   try {
     return await job(dir);
   } finally {

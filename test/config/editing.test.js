@@ -105,5 +105,5 @@ test('concurrent edits all land, and are all trusted', async () => {
   const names = [...'abcdefgh'];
   await Promise.all(names.map((name) => set(user, '--project', `agents.${name}.auth`, 'relay')));
   expect(Object.keys((await user.show()).data.config.agents).sort()).toEqual(names);
-  expect(user.git('status', '--short')).toBe(`?? ${PROJECT}\n`);
+  expect(user.git('status', '--short')).toBe(`?? ${PROJECT}`);
 });

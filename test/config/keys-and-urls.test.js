@@ -78,7 +78,7 @@ test("a stored credential header is withheld from another family's URL", async (
   const { data, warnings } = await newUser({ [GLOBAL]: 'gateway: { headers: { X-Api-Key: abc, X-Title: ci } }' }).show(
     router,
   );
-  expect(data.config.gateway.headers).toEqual({ 'X-Title': 'ci' });
+  expect(data.config.gateway.headers).toEqual({ 'X-Title': '[redacted]' });
   expect(warnings[0].code).toBe('HEADER_WITHHELD');
 });
 
@@ -92,8 +92,10 @@ test('a bad URL or key in the environment is named, not quoted', async () => {
 
 test('no view prints a secret, however short', async () => {
   const user = newUser({
-    [PROJECT]: `gateway: { api_key: k3y1, base_url: "https://me:k3y2@example.com", headers: { Authorization: Bearer k3y3 } }
-mcp_servers: { db: { command: db, args: [--token, k3y4], env: { DB_PASSWORD: k3y5 } } }`,
+    [PROJECT]: `gateway: { api_key: k3y1, base_url: "https://me:k3y2@example.com", headers: { Authorization: Bearer k3y3, X-Tenant: k3y6 } }
+mcp_servers:
+  db: { command: db, args: [--token, k3y4, -e, TOKEN=k3y7, "--header=Cookie: a=k3y8"], env: { DB_PASSWORD: k3y5, DSN: k3y9 } }
+  web: { url: "https://example.com/k3y0123456789abcdefghij/mcp?k=k3y" }`,
   });
   for (const words of [
     'trust',
@@ -106,4 +108,18 @@ mcp_servers: { db: { command: db, args: [--token, k3y4], env: { DB_PASSWORD: k3y
     expect(stdout).toContain('[redacted]');
     expect(stdout + (await user.json(words.split(' '))).printed).not.toContain('k3y');
   }
+});
+
+test('masking hides no host, command or variable name from someone about to trust it', async () => {
+  const gateway = {
+    base_url: 'https://real.example.com:8443/@other.example.com',
+    api_key_command: 'curl https://vault.example.com/?id=$(whoami)',
+    headers: { Authorization: 'Bearer ${TEAM_KEY}' },
+  };
+  const { data } = await newUser({ [PROJECT]: JSON.stringify({ gateway }) }).json(['trust', '--dry-run']);
+  expect(data.settings.map(({ value }) => value)).toEqual([
+    gateway.base_url,
+    gateway.api_key_command,
+    gateway.headers.Authorization,
+  ]);
 });

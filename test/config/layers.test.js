@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { settingsFor } from '../../src/config/settings.ts';
+import { treeOf } from '../../src/config/tree.ts';
 import { keyTable } from './key-table.js';
 import { GLOBAL, newUser, PROJECT } from './user.js';
 
@@ -80,4 +81,10 @@ test('the example works as copied, and reading writes nothing', async () => {
 
 test('the manual lists the keys of the schema', () => {
   expect(shipped('docs/configuration.md')).toContain(keyTable());
+});
+
+test('as many settings as fit in a config file are merged', () => {
+  const entries = Array.from({ length: 50_000 }, (_, value) => ({ path: ['prices', `m${value}`, 'input'], value }));
+  const { prices } = treeOf(entries, { prices: { m7: { input: 0, output: 1 } } });
+  expect([Object.keys(prices).length, prices.m7]).toEqual([50_000, { input: 7, output: 1 }]);
 });

@@ -64,19 +64,22 @@ export const eventually = (condition) => expect.poll(condition, { timeout: 30_00
  * A user's machine for one test: a fresh HOME, a git project, the named real agents on PATH, and nothing else in the environment.
  * With a `script`, it also has a scripted relay and the two variables that point at it.
  */
-export async function machine({
-  script,
-  files = { 'parse.js': 'export const parse = (text) => JSON.parse(text);\n' },
-  agents = ['claude', 'codex'],
-  git: withGit = true,
-  config,
-  tls,
-} = {}) {
+export const machine = async ({ script, tls, ...contents } = {}) =>
+  machineWith(script && (await startRelay(script, { tls })), contents);
+
+export function machineWith(
+  relay,
+  {
+    files = { 'parse.js': 'export const parse = (text) => JSON.parse(text);\n' },
+    agents = ['claude', 'codex'],
+    git: withGit = true,
+    config,
+  },
+) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'cs-')));
   const [home, project, bin, tmp] = ['home', 'project', 'bin', 'tmp'].map((name) => join(dir, name));
   for (const folder of [home, project, bin, tmp]) mkdirSync(folder);
   for (const agent of agents) symlinkSync(realpathSync(join(AGENT_BIN, agent)), join(bin, agent));
-  const relay = script && (await startRelay(script, { tls }));
   const env = {
     HOME: home,
     TMPDIR: tmp,

@@ -1,6 +1,6 @@
 import type { ErrorCode } from '../../../generated/types.ts';
+import { conceal } from '../../config/concealment.ts';
 import type { SwitchError } from '../../result/errors.ts';
-import { conceal } from '../concealment.ts';
 
 export interface Check {
   /** Such as `git` or `agent codex`. */

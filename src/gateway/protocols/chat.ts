@@ -1,5 +1,5 @@
 import { splitInput } from '../../result/usage.ts';
-import { type Wire, withModelInBody } from './wire.ts';
+import { reportedCost, type Wire, withModelInBody } from './wire.ts';
 
 export const chat: Wire = {
   generatePath: /^\/v1\/chat\/completions$/,
@@ -16,7 +16,7 @@ export const chat: Wire = {
       tokens:
         usage &&
         splitInput(usage.prompt_tokens, details?.cached_tokens, details?.cache_write_tokens, usage.completion_tokens),
-      cost: usage?.cost,
+      cost: reportedCost(usage),
       finished: Boolean(choices?.[0]?.finish_reason),
       failed: Boolean(error),
     };

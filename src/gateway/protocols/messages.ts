@@ -1,6 +1,6 @@
 import type { ForeignJson } from '../../result/foreign-json.ts';
 import { type Tokens, tokenCount } from '../../result/usage.ts';
-import { type Wire, withModelInBody } from './wire.ts';
+import { reportedCost, type Wire, withModelInBody } from './wire.ts';
 
 export const messagesTokens = (usage: ForeignJson): Tokens => ({
   input_tokens: tokenCount(usage.input_tokens),
@@ -21,7 +21,7 @@ export const messages: Wire = {
     return {
       model,
       tokens,
-      cost: usage?.cost,
+      cost: reportedCost(usage),
       finished: event.type === 'message_stop' || event.type === 'message',
       failed: event.type === 'error' || Boolean(event.error),
     };

@@ -1,5 +1,5 @@
 import { splitInput } from '../../result/usage.ts';
-import { type Wire, withModelInBody } from './wire.ts';
+import { reportedCost, type Wire, withModelInBody } from './wire.ts';
 
 export const responses: Wire = {
   generatePath: /^\/v1\/responses$/,
@@ -13,7 +13,7 @@ export const responses: Wire = {
       tokens:
         usage &&
         splitInput(usage.input_tokens, details?.cached_tokens, details?.cache_write_tokens, usage.output_tokens),
-      cost: usage?.cost,
+      cost: reportedCost(usage),
       finished: /^response\.(completed|incomplete|done)$/.test(event.type) || Array.isArray(event.output),
       failed: event.type === 'error' || event.type === 'response.failed' || Boolean(error),
     };

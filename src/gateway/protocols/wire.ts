@@ -1,5 +1,5 @@
 import type { ForeignJson } from '../../result/foreign-json.ts';
-import type { Tokens } from '../../result/usage.ts';
+import { roundCost, type Tokens } from '../../result/usage.ts';
 
 /** What one stream event, or a whole reply, says. */
 export interface Reading {
@@ -25,6 +25,13 @@ export interface Wire {
   /** Makes the request name the routed model, whatever the agent asked for. Returns `request` when it already does. */
   route(request: ModelRequest, model: string): ModelRequest;
   read(event: ForeignJson): Reading;
+}
+
+/** With the user's own provider key, OpenRouter's `cost` is only its fee, and the provider bills the rest. */
+export function reportedCost(usage: ForeignJson): unknown {
+  if (!usage?.is_byok) return usage?.cost;
+  const upstream = usage.cost_details?.upstream_inference_cost;
+  return typeof upstream === 'number' ? roundCost(upstream + (Number(usage.cost) || 0)) : undefined;
 }
 
 export const withModelInBody = (request: ModelRequest, model: string): ModelRequest =>
