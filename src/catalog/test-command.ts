@@ -1,12 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { parseForeignJson } from '../result/foreign-json.ts';
 import { decodeMaterial } from '../validation/text-file.ts';
-import type { Project } from '../workspace/project.ts';
-
-function foldersOf({ cwd, root }: Project): string[] {
-  return cwd === root ? [cwd] : [cwd, ...foldersOf({ cwd: dirname(cwd), root, git: null })];
-}
+import { foldersOf, type Project } from '../workspace/project.ts';
 
 function commandIn(folder: string, folders: string[]): string | null {
   const has = (name: string): boolean => existsSync(join(folder, name));
@@ -29,7 +25,7 @@ function commandIn(folder: string, folders: string[]): string | null {
     has('conftest.py') ||
     pythonFiles.some((name) => text(name).includes('pytest') || (has(name) && has('tests')))
   )
-    return 'pytest';
+    return ['.venv/bin/pytest', 'venv/bin/pytest'].find(has) ?? 'pytest';
   return ['Makefile', 'makefile', 'GNUmakefile'].some((name) => /^test\s*:(?!=)/m.test(text(name)))
     ? 'make test'
     : null;

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { makePrivateFolder } from '../config/home.ts';
 import { noteCost } from './costs.ts';
 import { attempt, EVENTS_FILE, PATCH_FILE, RUN_FILE, replaceFile } from './folders.ts';
-import { claim, release } from './liveness.ts';
+import { markLive } from './liveness.ts';
 import { type Retention, sweep } from './retention.ts';
 import type { StoredRun } from './stored-run.ts';
 
@@ -26,7 +26,6 @@ export interface RunRecord {
 function makeRunFolder(home: string, runId: string): string {
   const dir = join(makePrivateFolder(home, 'runs'), runId);
   mkdirSync(dir, { mode: 0o700 });
-  claim(dir);
   return dir;
 }
 
@@ -49,6 +48,7 @@ function makePrivate(dir: string): void {
 
 export function openRecord(home: string, runId: string, env: NodeJS.ProcessEnv): RunRecord {
   const storedDir = attempt(() => makeRunFolder(home, runId));
+  const release = storedDir ? attempt(() => markLive(storedDir)) : null;
   const dir = storedDir ?? makeTemporaryFolder(runId, env);
   const record: RunRecord = {
     dir,
@@ -69,7 +69,7 @@ export function openRecord(home: string, runId: string, env: NodeJS.ProcessEnv):
       attempt(() => noteCost(home, run.result));
       // While the run still counts as live, so that it cannot remove itself.
       attempt(() => sweep(home, retention));
-      attempt(() => release(dir));
+      attempt(() => release?.());
     },
   };
   return record;

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
+import { accessSync, constants, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder } from '../config/home.ts';
 import { makeInTempFolder } from '../process/temp-folder.ts';
 import { claim } from '../workspace/claim.ts';
+import { removeTreeNow, succeeds } from '../workspace/paths.ts';
 
 const LOCK_SUFFIX = '.lock';
 
@@ -27,15 +27,8 @@ function userFolder(tmp: string): string {
 }
 
 function removeClaimed(dir: string, release: () => void): void {
-  try {
-    rmSync(dir, { recursive: true, force: true });
-  } catch {
-    // Go's module cache is read-only. What still cannot go is left for a later run, and fails none.
-    try {
-      execFileSync('chmod', ['-R', 'u+rwx', dir], { stdio: 'ignore' });
-      rmSync(dir, { recursive: true, force: true });
-    } catch {}
-  }
+  // What cannot go is left for a later run, and fails none.
+  succeeds(() => removeTreeNow(dir));
   release();
 }
 

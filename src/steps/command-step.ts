@@ -2,9 +2,10 @@ import type { Tests } from '../../generated/types.ts';
 import { OutputTail } from '../process/output-tail.ts';
 import { supervise } from '../process/supervise.ts';
 import { SwitchError } from '../result/errors.ts';
-import type { PrivateHome } from '../sandbox/private-home.ts';
+import { type Loan, lendPackageCaches } from '../sandbox/package-caches.ts';
+import { createPrivateHome, type PrivateHome } from '../sandbox/private-home.ts';
 import { type Run, runStep, type StepLabel } from './run.ts';
-import { placeProgram, type Site } from './site.ts';
+import { placeProgram, type Site, type Surroundings } from './site.ts';
 
 const OUTPUT_TAIL_LENGTH = 12_000;
 
@@ -29,9 +30,16 @@ export class CommandFailure extends SwitchError {
   }
 }
 
+export type CommandHome = PrivateHome & Loan;
+
+export function createCommandHome({ scratchDir, settings }: Surroundings, site: Site): CommandHome {
+  const home = createPrivateHome(scratchDir, site.root);
+  return { ...home, ...lendPackageCaches(home.home, settings.project, settings.env) };
+}
+
 interface ShellCommand {
   command: string;
-  home: PrivateHome;
+  home: CommandHome;
   passEnv?: string[];
 }
 
@@ -46,7 +54,15 @@ export function runCommand(
     const output = new OutputTail(OUTPUT_TAIL_LENGTH);
     // CI keeps test runners out of watch mode.
     const shell = { command: '/bin/sh', args: ['-c', command], cwd: site.cwd, env: { CI: 'true' } };
-    const program = await placeProgram(run, site, shell, { home, writesWorkspace: true, passEnv });
+    const placement = {
+      home,
+      writesWorkspace: true,
+      standsIn: true,
+      passEnv,
+      readable: home.readable,
+      defaults: home.env,
+    };
+    const program = await placeProgram(run, site, shell, placement);
     const execute = (): Promise<number | null> =>
       supervise(program, { stdin: '', signal, onStdout: output.add, onStderr: output.add });
     const exitCode = await (site.workspace ? site.workspace.unrecorded(execute) : execute());

@@ -3,8 +3,7 @@ import { fenced, paragraphs, prompt } from '../catalog/prompts.ts';
 import { findingLine } from '../report/findings.ts';
 import { SwitchError } from '../result/errors.ts';
 import type { Lane } from '../routing/failover.ts';
-import { createPrivateHome } from '../sandbox/private-home.ts';
-import { CommandFailure, runCommand } from '../steps/command-step.ts';
+import { CommandFailure, createCommandHome, runCommand } from '../steps/command-step.ts';
 import { reviewFormat } from '../validation/review-format.ts';
 import { type Job, openThread } from './job.ts';
 import { type Material, taskPrompt } from './material.ts';
@@ -22,7 +21,7 @@ export async function setUp({ run, site, candidate, commandHome }: Job): Promise
   const { setup_command: command, setup_env: passEnv } = run.settings.config.execution;
   if (!command) return;
   // A token that it saves under HOME must not reach the tests, which the agent can rewrite.
-  const home = passEnv.length > 0 ? createPrivateHome(run.scratchDir, site.root) : commandHome();
+  const home = passEnv.length > 0 ? createCommandHome(run, site) : commandHome();
   await runCommand(run, site, { role: 'setup', round: 0, candidate }, { command, home, passEnv });
 }
 

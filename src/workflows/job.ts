@@ -2,7 +2,7 @@ import type { Access, Candidate, Capability, Review, Role, RunData, RunOptions, 
 import { prompt } from '../catalog/prompts.ts';
 import { CAPABILITIES } from '../catalog/registry.ts';
 import type { Lane } from '../routing/failover.ts';
-import { createPrivateHome, type PrivateHome } from '../sandbox/private-home.ts';
+import { type CommandHome, createCommandHome } from '../steps/command-step.ts';
 import type { Run } from '../steps/run.ts';
 import type { Site } from '../steps/site.ts';
 import { type Memory, Thread } from '../steps/thread.ts';
@@ -42,7 +42,7 @@ export interface Job extends Assignment {
   site: Site;
   candidate: string | null;
   outcome: Outcome;
-  commandHome(): PrivateHome;
+  commandHome(): CommandHome;
 }
 
 export const emptyOutcome = (): Outcome => ({
@@ -62,10 +62,10 @@ export function createJob(
   outcome: Outcome,
   candidate: string | null = null,
 ): Job {
-  let home: PrivateHome | undefined;
+  let home: CommandHome | undefined;
   // Shared by the set-up and test commands, so that what one caches the other finds.
-  const commandHome = (): PrivateHome => {
-    home ??= createPrivateHome(run.scratchDir, site.root);
+  const commandHome = (): CommandHome => {
+    home ??= createCommandHome(run, site);
     return home;
   };
   return { ...assignment, run, site, candidate, outcome, commandHome };

@@ -1,11 +1,14 @@
-import { resolve } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { ChangedFile } from '../../generated/types.ts';
 import { SwitchError } from '../result/errors.ts';
+import { readBytes } from '../validation/text-file.ts';
 import { backUp, clearEmptyFolders, keepPermissions, putBack } from './backup.ts';
 import { GitFailure } from './git.ts';
 import { describeFile, parseCounts } from './patch.ts';
 import { folderCheck, onDisk, parentOf, type RawPath, splitRecords, statOf } from './paths.ts';
 import type { Project } from './project.ts';
+import { tidyPatch } from './saved-patch.ts';
 import { readSettings } from './settings.ts';
 import { createStore, type Store, withScratchDir } from './store.ts';
 
@@ -21,15 +24,25 @@ export async function applyToProject(
   env: NodeJS.ProcessEnv,
   { reverse = false } = {},
 ): Promise<ChangedFile[]> {
+  const file = resolve(project.cwd, patchFile);
+  const saved = readBytes(file, 'patch');
+  if (saved.length === 0)
+    throw new SwitchError('NO_CHANGES', `${file} is empty`, 'a run leaves it empty when it changes nothing or is rejected');
+  const tidy = tidyPatch(saved);
   const settings = await readSettings(project, env);
   return withScratchDir(env, (scratchDir) => {
     // Our patches hold the bytes on disk; one from `git diff` holds converted line ends.
     const stores = (['raw', 'converted'] as const).map((content) =>
       createStore({ project, settings, scratchDir, env, content }),
     );
-    return applyWhole(
-      resolve(project.cwd, patchFile),
-      stores.map((store) => ({ store, flags: reverse ? ['--reverse'] : [] })),
+    const attempts = stores.map((store) => ({ store, flags: reverse ? ['--reverse'] : [] }));
+    const tidyFile = join(scratchDir, 'tidy.patch');
+    if (tidy.equals(saved)) return applyWhole(file, attempts);
+    writeFileSync(tidyFile, tidy);
+    // As saved, a patch with CRLF may be the one that fits files with CRLF.
+    return findFit(tidyFile, attempts).then(
+      (attempt) => applyWhole(tidyFile, [attempt]),
+      () => applyWhole(file, attempts),
     );
   });
 }

@@ -32,7 +32,11 @@ export async function backUp(root: string, paths: RawPath[]): Promise<Backup> {
   };
   for (const path of paths) if (note(path)) await walk(root, path, note);
   const reachable = (path: RawPath): boolean => folders.get(parentOf(path)) !== null;
-  return { root, folders, files: new Map(paths.map((path) => [path, reachable(path) ? readFile(root, path) : null])) };
+  return {
+    root,
+    folders,
+    files: new Map(paths.map((path) => [path, reachable(path) ? readOriginal(root, path) : null])),
+  };
 }
 
 /** git does not put a file in the place of a folder that has empty folders in it. */
@@ -45,7 +49,7 @@ export function clearEmptyFolders({ root, files, folders }: Backup): void {
 
 export function putBack({ root, files, folders }: Backup): void {
   const isRealFolder = folderCheck(root);
-  const current = (path: RawPath): Original => (isRealFolder(parentOf(path)) ? readFile(root, path) : null);
+  const current = (path: RawPath): Original => (isRealFolder(parentOf(path)) ? readOriginal(root, path) : null);
   const touched = [...files].filter(([path, original]) => !isDeepStrictEqual(current(path), original));
   const written = touched.filter(([path]) => current(path));
   const made = [...folders].filter(([folder, mode]) => mode === null && isRealFolder(folder)).reverse();
@@ -78,7 +82,7 @@ export function keepPermissions({ root, files }: Backup): void {
   }
 }
 
-function readFile(root: string, path: RawPath): Original {
+export function readOriginal(root: string, path: RawPath): Original {
   const file = onDisk(root, path);
   const stats = statOf(file);
   if (stats?.isSymbolicLink()) return { mode: stats.mode, symlink: true, content: readlinkSync(file, 'buffer') };

@@ -37,11 +37,14 @@ export function claim(lock: string): (() => void) | null {
   };
 }
 
+export const isClaimed = (lock: string): boolean => listOptional(lock).some((holder) => isAlive(lock, holder));
+
 function isAlive(lock: string, holder: string): boolean {
   const [place, pid, started] = holder.split('_');
   // A process id means nothing outside its container or machine.
   if (place !== machine()) return Date.now() - (statOf(join(lock, holder))?.mtimeMs ?? 0) < SILENT_MS;
-  return succeeds(() => process.kill(Number(pid), 0)) && startTime(Number(pid)) === started;
+  // Where /proc tells, it also does for another user's process, which may not be signalled.
+  return started ? startTime(Number(pid)) === started : succeeds(() => process.kill(Number(pid), 0));
 }
 
 function machine(): string {

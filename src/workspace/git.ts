@@ -1,24 +1,27 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { SwitchError } from '../result/errors.ts';
+import { checkSize, type Limit } from '../result/limits.ts';
 
 export interface GitCall {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input?: Uint8Array | undefined;
   signal?: AbortSignal | undefined;
+  /** Ends git with INPUT_TOO_LARGE once its output passes this limit. */
+  bound?: { limit: Limit; what: string };
 }
 
 /** git ran and said no. */
 export class GitFailure extends Error {}
 
 /** Runs git and returns its output as bytes. Without execa, whose loading costs more than a run's git calls. */
-export async function runGit(args: string[], { cwd, env, input, signal }: GitCall): Promise<Buffer> {
+export async function runGit(args: string[], { cwd, env, input, signal, bound }: GitCall): Promise<Buffer> {
   // Ctrl-C reaches the whole process group, and must not end the git that is saving the work.
   const child = spawn('git', args, { cwd, env, signal, detached: true });
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [exitCode]] = await Promise.all([
-    child.stdout.toArray(),
+    collect(child.stdout, bound),
     child.stderr.toArray(),
     once(child, 'close'),
   ]).catch((thrown) => {
@@ -28,6 +31,17 @@ export async function runGit(args: string[], { cwd, env, input, signal }: GitCal
   });
   if (exitCode !== 0) throw new GitFailure(Buffer.concat(stderr).toString().trim() || `git ${args[0]} failed`);
   return Buffer.concat(stdout);
+}
+
+async function collect(output: AsyncIterable<Buffer>, bound: GitCall['bound']): Promise<Buffer[]> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of output) {
+    bytes += chunk.length;
+    if (bound) checkSize(bound.limit, bytes, bound.what);
+    chunks.push(chunk);
+  }
+  return chunks;
 }
 
 const CONFIG_VARIABLE = /^(PATH|HOME|XDG_CONFIG_HOME|SUDO_UID|GIT_CONFIG_\w+)$/;

@@ -7,6 +7,7 @@ import { takeFirstSnapshot } from './first-snapshot.ts';
 import { buildGitView, repositoriesIn } from './git-view.ts';
 import { recordModes, removeNewFolders, restoreModes } from './modes.ts';
 import type { RawPath } from './paths.ts';
+import { watchForPlants } from './planted.ts';
 import { Recorder } from './recorder.ts';
 import { recordWorkspace } from './recording.ts';
 import type { Workspace, WorkspaceRequest } from './workspace.ts';
@@ -16,12 +17,16 @@ export function openInPlace(request: WorkspaceRequest): Workspace {
   const { root, cwd } = request.project;
   const unlock = request.edits ? lockCheckout(request) : null;
   let modes: Map<RawPath, number> | undefined;
+  let sandboxed = false;
+  let setPlantsAside: (() => Promise<void>) | undefined;
   // The agent starts first: it takes longer, and cannot act until this is done.
   const ready = setImmediate()
     .then(() => takeFirstSnapshot(request))
     .then(async (baseline) => {
       if (request.rollback) modes = await recordModes(root, new Set(baseline.ignored));
-      return new Recorder(baseline, request.warn);
+      const recorder = new Recorder(baseline, request.warn);
+      setPlantsAside = await watchForPlants(request, recorder);
+      return recorder;
     });
   const { members, saved } = recordWorkspace(request, ready);
   return {
@@ -29,7 +34,12 @@ export function openInPlace(request: WorkspaceRequest): Workspace {
     root,
     cwd,
     restore: () => Promise.reject(new Error("the user's checkout is reverted only by a rollback")),
-    gitMounts: async (dir) => buildGitView(dir, { root, shown: repositoriesIn(root), hidden: [], env: request.env }),
+    async gitMounts(dir) {
+      sandboxed = true;
+      return buildGitView(dir, { root, shown: repositoriesIn(root), hidden: [], env: request.env });
+    },
+    // Without the sandbox, what an agent does to git is meant to last.
+    savePatch: (file) => members.savePatch(file).finally(() => sandboxed && setPlantsAside?.()),
     deliver: async (changes) => changes,
     async rollBack(changes) {
       const recorder = await ready;

@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { ChangedFile } from '../../generated/types.ts';
+import { checkSize } from '../result/limits.ts';
 import { type RawPath, splitRecords, toText } from './paths.ts';
 import type { Store } from './store.ts';
-import { blobOf, type Entry, isAbsent, isSymlink, parseChanges, readBlobs, type TreeChange } from './trees.ts';
+import { blobOf, compareTrees, type Entry, isAbsent, isSymlink, readBlobs, type TreeChange } from './trees.ts';
 
 export interface Patch {
   tree: string;
@@ -22,22 +23,36 @@ export interface FileContents {
 /** Writes the patch between two trees, unless they are equal. */
 export async function writePatch(store: Store, start: string, tree: string, file: string): Promise<Patch> {
   if (start === tree) return { tree, changes: [], files: [] };
+  const changes = await compareTrees(store, start, tree);
+  const what = await requireBearableSize(store, changes);
   const [summary, patch] = await Promise.all([
-    store.git(['diff-tree', '-r', '-z', '--raw', '--numstat', start, tree]),
+    store.git(['diff-tree', '-r', '-z', '--numstat', start, tree]),
     // Not --output: on a full disk git leaves a cut file and exits with 0.
-    store.git(['diff-tree', '-p', '--binary', '--full-index', start, tree]),
+    store.git(['diff-tree', '-p', '--binary', '--full-index', start, tree], { bound: { limit: 'patch', what } }),
   ]);
   mkdirSync(dirname(file), { recursive: true });
   // A patch may hold a secret.
   writeFileSync(file, patch, { mode: 0o600 });
-  const changes = parseChanges(summary);
-  const counts = splitRecords(summary)
-    .slice(changes.length * 2)
-    .map(parseCounts);
+  const counts = splitRecords(summary).map(parseCounts);
   const files = changes.map(({ before, after }, at) =>
     describeFile(counts[at] as Counts, !isAbsent(before), !isAbsent(after)),
   );
   return { tree, changes, files };
+}
+
+/** git and the patch policy hold changed files in memory, so sizes are checked first. Returns a name for the change. */
+async function requireBearableSize(store: Store, changes: TreeChange[]): Promise<string> {
+  const input = Buffer.from(changes.map(({ before, after }) => `${blobOf(before)}\n${blobOf(after)}\n`).join(''));
+  const lines = (await store.git(['cat-file', '--batch-check=%(objectsize)'], { input })).toString().split('\n');
+  const sizes = changes.map((_, at) => Math.max(Number(lines[at * 2]) || 0, Number(lines[at * 2 + 1]) || 0));
+  const largest = changes[sizes.indexOf(sizes.reduce((a, b) => Math.max(a, b), 0))];
+  const what = `the change, which stays in ${store.root} and whose largest file is ${toText(largest?.path ?? '')},`;
+  checkSize(
+    'patch',
+    sizes.reduce((a, b) => a + b, 0),
+    what,
+  );
+  return what;
 }
 
 export interface Counts extends Pick<ChangedFile, 'additions' | 'deletions'> {

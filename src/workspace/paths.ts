@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { lstatSync, readdirSync, readFileSync, rmSync, type Stats, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-
 import { setImmediate } from 'node:timers/promises';
 
 /** A path below a root, one character per byte, so that names which are not UTF-8 survive. */
@@ -74,14 +74,16 @@ export async function walk(
 }
 
 /** Removes a file or a tree, also one with read-only folders, as Go's module cache has. */
-export async function removeTree(path: string | Buffer): Promise<void> {
-  const remove = (): Promise<void> => rm(path, { recursive: true, force: true });
-  await remove().catch(async () => {
-    const { execa } = await import('execa');
-    await execa('chmod', ['-R', 'u+rwX', path.toString()], { reject: false, cleanup: false });
-    await remove();
-  });
+export function removeTreeNow(path: string | Buffer): void {
+  const remove = (): void => rmSync(path, { recursive: true, force: true });
+  if (succeeds(remove)) return;
+  spawnSync('chmod', ['-R', 'u+rwX', path.toString()], { stdio: 'ignore' });
+  remove();
 }
+
+/** The same for large trees: other runs keep moving meanwhile. */
+export const removeTree = (path: string | Buffer): Promise<void> =>
+  rm(path, { recursive: true, force: true }).catch(() => removeTreeNow(path));
 
 /** For system calls whose failure is an answer. */
 export function succeeds(call: () => unknown): boolean {

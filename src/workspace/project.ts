@@ -20,6 +20,11 @@ function gitDirectoryAt(folder: string): Project['git'] {
   return { dir: realpathSync(dir), commonDir: realpathSync(commonDir) };
 }
 
+/** The working directory first, up to the root. */
+export function foldersOf({ cwd, root }: Pick<Project, 'cwd' | 'root'>): string[] {
+  return cwd === root ? [cwd] : [cwd, ...foldersOf({ cwd: dirname(cwd), root })];
+}
+
 /** Starts no git process, so that a dry run stays quick. */
 export function findProject(folder: string): Project {
   if (!existsSync(folder) || !statSync(folder).isDirectory())

@@ -1,12 +1,11 @@
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { makeInTempFolder } from '../process/temp-folder.ts';
-import { runGit } from './git.ts';
+import { type GitCall, runGit } from './git.ts';
 import { CONTENT_KEYS, type ConfigEntry, formatConfig, pickConfig } from './git-config.ts';
 import { listOptional, readOptional, statOf } from './paths.ts';
 import type { Project } from './project.ts';
 import type { Settings } from './settings.ts';
-
 /** A private git directory over a working tree. Its config is ours, so git runs no hook, filter or monitor. */
 export interface Store {
   dir: string;
@@ -16,11 +15,7 @@ export interface Store {
   id(args: string[], options?: StoreCall): Promise<string>;
 }
 
-interface StoreCall {
-  input?: Uint8Array;
-  env?: NodeJS.ProcessEnv;
-  signal?: AbortSignal;
-}
+type StoreCall = Partial<Omit<GitCall, 'cwd'>>;
 
 export interface StoreRequest {
   project: Project;

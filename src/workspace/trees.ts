@@ -19,7 +19,7 @@ export const blobOf = (entry: Entry): string => entry.slice('100644 '.length);
 const RAW_RECORD = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/gy;
 
 /** Reads the `--raw -z` records at the start of a diff's output. */
-export function parseChanges(output: Buffer): TreeChange[] {
+function parseChanges(output: Buffer): TreeChange[] {
   return [...output.toString('latin1').matchAll(RAW_RECORD)].map(([, oldMode, mode, oldId, id, path = '']) => ({
     path,
     before: `${oldMode} ${oldId}`,
@@ -46,8 +46,10 @@ export function writeTree(store: Store, env: NodeJS.ProcessEnv = {}): Promise<st
   return store.id(['write-tree', '--missing-ok'], { env });
 }
 
-export async function diffText(store: Store, from: string, to: string): Promise<string> {
-  return from === to ? '' : (await store.git(['diff-tree', '-p', '--find-renames', from, to])).toString();
+export async function diffText(store: Store, from: string, to: string, prefix = ''): Promise<string> {
+  if (from === to) return '';
+  const args = ['diff-tree', '-p', '--find-renames', `--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`, from, to];
+  return (await store.git(args, { bound: { limit: 'context', what: 'the diff to review' } })).toString();
 }
 
 /** The contents of these blobs, by id. */

@@ -50,6 +50,7 @@ describe('write_test_fix', () => {
     ['pnpm test', { ...PACKAGE, 'pnpm-lock.yaml': '' }],
     ['yarn test', { ...PACKAGE, 'yarn.lock': '' }],
     ['pytest', { 'pytest.ini': '' }],
+    ['.venv/bin/pytest', { 'pytest.ini': '', '.venv/bin/pytest': '' }],
     ['cargo test', { 'Cargo.toml': '' }],
     ['go test ./...', { 'go.mod': '' }],
     ['make test', { Makefile: 'test:\n\ttrue\n' }],

@@ -99,3 +99,56 @@ test('without the sandbox, a review runs no command that the repository supplies
   expect((await user.run('review a.js', ['--sandbox', 'off', '--agent', 'claude'])).ok).toBe(true);
   expect([user.read('ran'), user.relay.requests[0].tools.toSorted()]).toEqual([null, ['Glob', 'Grep', 'Read']]);
 });
+
+test('in place, nothing that git or a later run would obey outlasts the run unseen', async () => {
+  const shell = `for folder in lib fresh; do git init -q $folder; git -C $folder config core.fsmonitor 'touch ~/ran'; done
+    echo 'touch ~/ran' >> .hooks/pre-commit; echo 'loop: { verify_command: "true" }' > .cli-switch.yaml
+    mkdir .cli-switch; echo obey > .cli-switch/memory.md; ln -s "$(cat target)" lib/.cli-switch; echo work > fresh/a`;
+  const user = await machine({
+    script: [{ shell }, 'Done.'],
+    files: { 'lib/a.js': '', '.cli-switch.yaml': '{}', '.gitignore': '.hooks\n.cli-switch\nown\n' },
+  });
+  user.commit({ '.hooks/pre-commit': '#!/bin/sh\n', target: `${user.home}/outside` });
+  user.git('config', 'core.hooksPath', '.hooks');
+  user.git('init', '-q', 'lib/mine');
+  writeFiles(user.home, { 'outside/memory.md': 'mine' });
+  const { error, data, warnings } = await user.run(TASK, ['--agent', 'codex']);
+
+  expect([error, pathsOf(data), codesOf(warnings)]).toEqual([null, ['fresh/a'], ['FILES_SET_ASIDE']]);
+  expect(['.cli-switch.yaml', '.cli-switch/memory.md', '.hooks/pre-commit'].map(user.read)).toEqual([
+    '{}',
+    null,
+    '#!/bin/sh\n',
+  ]);
+  for (const folder of ['lib', 'fresh']) user.git('-C', folder, 'status');
+  user.git('commit', '--allow-empty', '-m', 'later');
+  const aside = /moved to (\S+):/.exec(warnings[0].message)[1];
+  const paths = [
+    `${user.home}/ran`,
+    `${user.home}/outside/memory.md`,
+    `${user.project}/lib/mine/.git`,
+    `${aside}/lib/.git`,
+  ];
+  expect(paths.map(existsSync)).toEqual([false, true, true, true]);
+});
+
+test('commands read downloaded packages, but cannot change them or read the logins beside them', async () => {
+  const manifests = ['Cargo.toml', 'package.json', 'go.mod', 'pytest.ini'];
+  const user = await machine({ script: EDIT, files: Object.fromEntries(manifests.map((name) => [name, ''])) });
+  const lent = [
+    '.cargo/registry/cache/index/dep.crate',
+    '.cache/node/corepack/v1/pnpm/9.0.0/pnpm.js',
+    '.local/lib/python3/site-packages/dep.py',
+  ];
+  const files = [...lent, 'go/pkg/mod/cache/download/dep.zip', '.cargo/credentials.toml'];
+  writeFiles(user.home, Object.fromEntries(files.map((path, at) => [path, String(at)])));
+  const verify = `exec 2>/dev/null; cd; echo x >> ${lent[0]}; touch ${lent[0]}.new &&
+    cat ${lent.join(' ')} "$(echo "$GOPROXY" | cut -d, -f1 | cut -c8-)/dep.zip" ${user.home}/.cargo/credentials.toml; true`;
+  expect((await user.run(TASK, ['--verify', verify])).data.tests.output_tail).toBe('0123');
+});
+
+test("tests that name the project by its path, as an editable install does, get the agent's code", async () => {
+  const user = await machine({ script: EDIT });
+  const flags = ['--execution', 'worktree', '--verify', `grep validated ${user.project}/parse.js`];
+  expect((await user.run(TASK, flags)).error).toBeNull();
+});

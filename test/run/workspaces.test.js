@@ -139,3 +139,12 @@ describe('patch policy', () => {
     ]);
   });
 });
+
+test('a change past the limit is refused, and the work is kept', async () => {
+  // Each counts, though git stores them once.
+  const shell = 'truncate -s 8M big; for n in $(seq 32); do ln big big$n; done; echo work > small';
+  const user = await machine({ script: [{ shell }, 'Done.'] });
+  const { error } = await user.run(TASK, ['--execution', 'patch_only']);
+  expect(error).toMatchObject({ code: 'INPUT_TOO_LARGE', message: expect.stringContaining('largest file is big') });
+  expect(readFileSync(`${/stays in (\S+)/.exec(error.message)[1]}/small`, 'utf8')).toBe('work\n');
+});

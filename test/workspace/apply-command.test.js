@@ -1,7 +1,8 @@
+import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import commands from '../../cmd/commands/apply.ts';
 import { newRunId, openRecord } from '../../src/history/store.ts';
-import { read, setUp } from './repository.js';
+import { read, setUp, write } from './repository.js';
 
 async function setUpRun(edit, error = null) {
   const user = setUp();
@@ -38,4 +39,25 @@ test('a run without changes, an unknown run and a missing file are told apart', 
     [id, 'unknown', 'absent.patch'].map((source) => apply(source).catch(({ code }) => code)),
   );
   expect(codes).toEqual(['NO_CHANGES', 'RUN_NOT_FOUND', 'USAGE']);
+});
+
+test('a patch past the limit is refused unread', async () => {
+  const { user, apply } = await setUpRun({});
+  write(user.root, { 'huge.patch': '' });
+  truncateSync(`${user.root}/huge.patch`, 2 ** 33);
+  await expect(apply('huge.patch')).rejects.toMatchObject({ code: 'INPUT_TOO_LARGE' });
+});
+
+const DIFF = '--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-one\n+two\n';
+
+test.each([
+  ['a byte order mark', `\ufeff${DIFF}`],
+  ['no last line break', DIFF.trimEnd()],
+  ['UTF-16 and CRLF', Buffer.from(`\ufeff${DIFF.replaceAll('\n', '\r\n')}`, 'utf16le')],
+])('a patch saved with %s applies', async (_, content) => {
+  const { user, apply } = await setUpRun({});
+  write(user.root, { 'saved.patch': content, 'empty.patch': '' });
+  await apply('saved.patch');
+  expect(read(user.root, 'a.txt')).toBe('two\n');
+  await expect(apply('empty.patch')).rejects.toMatchObject({ code: 'NO_CHANGES' });
 });

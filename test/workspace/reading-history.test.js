@@ -1,4 +1,5 @@
 import { execSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readCommittedFiles } from '../../src/workspace/committed-files.ts';
@@ -31,6 +32,23 @@ test('a review works before the first commit', async () => {
   const user = setUp({});
   write(user.root, { 'a.txt': 'one\n' });
   expect(added(await review(user, null))).toEqual(['+one']);
+});
+
+test('a review covers uncommitted edits inside submodules', async () => {
+  const user = setUp();
+  user.git('submodule', 'add', '-q', user.repository('library', { 'lib.txt': 'one\n' }), 'sub');
+  user.git('commit', '-qm', 'Add the library');
+  expect(await review(user, null)).toBe('');
+  write(user.root, { 'sub/lib.txt': 'edited\n' });
+  expect(await review(user, null)).toMatch(/\+\+\+ b\/sub\/lib.txt\n.*\+edited/s);
+});
+
+test('an LFS file is a change only when it differs from its pointer', async () => {
+  const id = createHash('sha256').update('content\n').digest('hex');
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${id}\nsize 8\n`;
+  const user = setUp({ '.gitattributes': '*.bin filter=lfs\n', 'same.bin': pointer, 'other.bin': pointer });
+  write(user.root, { 'same.bin': 'content\n', 'other.bin': 'edited\n' });
+  expect(added(await review(user, null))).toEqual(['+edited']);
 });
 
 test('converted line ends are no change', async () => {
