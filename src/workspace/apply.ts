@@ -27,7 +27,11 @@ export async function applyToProject(
   const file = resolve(project.cwd, patchFile);
   const saved = readBytes(file, 'patch');
   if (saved.length === 0)
-    throw new SwitchError('NO_CHANGES', `${file} is empty`, 'a run leaves it empty when it changes nothing or is rejected');
+    throw new SwitchError(
+      'NO_CHANGES',
+      `${file} is empty`,
+      'a run leaves it empty when it changes nothing or is rejected',
+    );
   const tidy = tidyPatch(saved);
   const settings = await readSettings(project, env);
   return withScratchDir(env, (scratchDir) => {

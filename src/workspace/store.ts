@@ -6,6 +6,7 @@ import { CONTENT_KEYS, type ConfigEntry, formatConfig, pickConfig } from './git-
 import { listOptional, readOptional, statOf } from './paths.ts';
 import type { Project } from './project.ts';
 import type { Settings } from './settings.ts';
+
 /** A private git directory over a working tree. Its config is ours, so git runs no hook, filter or monitor. */
 export interface Store {
   dir: string;
