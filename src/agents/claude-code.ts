@@ -7,7 +7,7 @@ import {
   getsShell,
   headerLines,
   type Launch,
-  type LaunchRequest,
+  type LaunchRequest, type OutputReader,
   mcpConfig,
 } from './adapter.ts';
 
@@ -117,8 +117,7 @@ function readBlock(block: ForeignJson, role: string): AgentEvent[] {
     : [];
 }
 
-function readLine(line: string): AgentEvent[] {
-  const event = parseForeignJson(line);
+function readEvent(event: ForeignJson): AgentEvent[] {
   if (event?.type === 'system' && event.subtype === 'init') return [{ type: 'session', id: String(event.session_id) }];
   if (event?.subtype === 'api_retry')
     return [{ type: 'error', message: `the agent is retrying a request (${event.error})` }];
@@ -140,9 +139,31 @@ function readLine(line: string): AgentEvent[] {
   ];
 }
 
+/** After a cut stream or an output limit it has the model go on, and its result holds only that last part. */
+function createReader(): OutputReader {
+  let begun = '';
+  let latest = '';
+  return {
+    line(line) {
+      const raw = parseForeignJson(line);
+      if (raw?.isSynthetic) {
+        if (/Resume directly/.test(line)) begun += latest;
+        latest = '';
+      }
+      const events = readEvent(raw);
+      for (const event of events) {
+        if (event.type === 'text') latest += event.text;
+        if (event.type === 'tool_use') [begun, latest] = ['', ''];
+        if (event.type === 'final' && event.ok && !event.text.startsWith(begun)) event.text = begun + event.text;
+      }
+      return events;
+    },
+  };
+}
+
 export const claudeCode: Adapter = {
   launch,
-  createReader: () => ({ line: readLine }),
+  createReader,
   transcriptDirs: ['.claude/projects'],
   resumesAnywhere: true,
 };

@@ -68,6 +68,8 @@ function withoutBetas(call: Call): Call {
 export class Forwarder {
   /** As the relay named it. */
   modelSeen: string | undefined;
+  /** Of the last reply. */
+  earlyStop: string | undefined;
   readonly #options: ForwardOptions;
   readonly #upstream: Upstream;
   readonly #exchange: Exchange;
@@ -199,9 +201,16 @@ export class Forwarder {
     return cutShort(this.#exchange);
   }
 
-  #count({ tokens, cost, model: modelSeen, finished }: ReplyReader, reply: IncomingMessage, generates: boolean): void {
+  #count(
+    { tokens, cost, model: modelSeen, finished, earlyStop }: ReplyReader,
+    reply: IncomingMessage,
+    generates: boolean,
+  ): void {
     const { meter, model, prices, onUsage } = this.#options;
-    if (generates) this.modelSeen = modelSeen ?? this.modelSeen;
+    if (generates) {
+      this.modelSeen = modelSeen ?? this.modelSeen;
+      this.earlyStop = earlyStop;
+    }
     // A relay that cannot count may send zeros instead of no usage.
     if (!tokens || (totalTokens(tokens) === 0 && !cost)) {
       if (finished && generates) meter.addUncounted();

@@ -23,6 +23,8 @@ export interface KeyProxy {
   /** Why the last call failed; null after one that worked. */
   readonly lastFailure: RelayError | null;
   readonly modelSeen: string | undefined;
+  /** What kept the model from completing its last reply. */
+  readonly earlyStop: string | undefined;
   close(): Promise<void>;
 }
 
@@ -54,6 +56,7 @@ export async function startProxy(options: ForwardOptions, onFatal: (error: Switc
     openRequests: 0,
     lastActive: 0,
     modelSeen: undefined as string | undefined,
+    earlyStop: undefined as string | undefined,
     lastFailure: null as RelayError | null,
     failuresInARow: 0,
   };
@@ -97,6 +100,7 @@ export async function startProxy(options: ForwardOptions, onFatal: (error: Switc
           openRequests: open.size,
           lastActive: performance.now(),
           modelSeen: forwarder.modelSeen,
+          earlyStop: forwarder.earlyStop,
         });
       });
     state.openRequests = open.add(handled).size;

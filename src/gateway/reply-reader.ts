@@ -4,12 +4,17 @@ import { checkSize } from '../result/limits.ts';
 import type { Tokens } from '../result/usage.ts';
 import type { Wire } from './protocols/wire.ts';
 
+const EARLY_STOP =
+  /length|max_|context_window|content_filter|refusal|safety|recitation|blocklist|prohibited|spii|malformed|error/i;
+
 /** Follows a reply as it passes, in any chunking, holding no more than one event. */
 export class ReplyReader {
   model: string | undefined;
   tokens: Tokens | undefined;
   cost: number | undefined;
   finished = false;
+  /** What kept the model from completing its reply: an output limit or a filter. */
+  earlyStop: string | undefined;
   /** The event that reported an error. */
   failure: string | undefined;
   readonly #wire: Wire;
@@ -47,7 +52,7 @@ export class ReplyReader {
     if (data === '[DONE]') this.finished = true;
     for (const event of [parseForeignJson(data)].flat()) {
       if (typeof event !== 'object' || event === null) continue;
-      const { model, tokens, cost, finished, failed } = this.#wire.read(event);
+      const { model, tokens, cost, finished, stopReason, failed } = this.#wire.read(event);
       if (typeof model === 'string' && model) this.model = model;
       if (tokens)
         this.tokens = {
@@ -60,6 +65,7 @@ export class ReplyReader {
         };
       if (typeof cost === 'number') this.cost = cost;
       if (finished) this.finished = true;
+      if (typeof stopReason === 'string' && EARLY_STOP.test(stopReason)) this.earlyStop = stopReason;
       if (failed) this.failure = data;
     }
   }

@@ -26,7 +26,9 @@ const UNITS: Record<string, number> = { m: 60_000, h: 3_600_000, d: DAY_MS, w: 7
 export function parseMoment(text: string): number {
   const [, amount, unit = 'd'] = /^(\d+(?:\.\d+)?) ?([mhdw])?$/.exec(text.trim().toLowerCase()) ?? [];
   if (amount) return Date.now() - Number(amount) * (UNITS[unit] ?? 0);
-  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text) : Number.NaN;
+  // Date.parse would take 31 February for a day in March.
+  const day = text.slice(0, 10);
+  const time = new Date(day).toJSON()?.slice(0, 10) === day ? Date.parse(text) : Number.NaN;
   if (!Number.isNaN(time)) return time;
   throw new SwitchError('USAGE', `"${text}" is not an age or a date`, 'write it like 30m, 12h, 7d, 2w or 2027-01-31');
 }

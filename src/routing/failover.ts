@@ -101,6 +101,7 @@ function isRuledOut(candidate: Target, attempts: Attempt[]): boolean {
     // Two refusals through different agents are the account's or the model's, not a protocol's.
     (candidate.modelSource !== 'routing.fallback' && emptyAccount.length >= 2) ||
     onSameModel.filter(({ error }) => error.code !== 'GATEWAY_UNAVAILABLE').length >= 2 ||
+    (onSameModel.length > 0 && onSameKey.filter(({ error }) => error.code === 'MODEL_NOT_FOUND').length >= 2) ||
     // A 5xx may be how a relay says that it cannot translate a protocol, so each protocol gets its turn.
     (onSameModel.length >= 2 && onSameModel.some(({ target }) => target.protocol === candidate.protocol))
   );

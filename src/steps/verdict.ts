@@ -37,6 +37,12 @@ export function requireSuccess(
 ): Final {
   const { id, name, file, adapter, tested_versions: tested } = target.agent.definition;
   if (proxy?.lastFailure) throw proxy.lastFailure;
+  if (proxy?.earlyStop)
+    throw new SwitchError(
+      'AGENT_FAILED',
+      `the model did not complete its last reply (${proxy.earlyStop})`,
+      'narrow the task, raise the output limit in the relay, or try another --model',
+    );
   if (final?.ok && proxy?.replies !== 0) return final;
   if (final?.ok)
     throw new SwitchError(

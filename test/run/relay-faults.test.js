@@ -185,3 +185,22 @@ describe('a company network', () => {
     expect(user.relay.requests).toEqual([]);
   });
 });
+
+test.each([
+  ['claude', '"end_turn"', '"refusal"'],
+  ['codex', '"status":"completed"', '"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"}'],
+  ['qwen', '"finish_reason":"stop"', '"finish_reason":"content_filter"'],
+  ['gemini', '"STOP"', '"MAX_TOKENS"'],
+])('a last reply that a limit or a filter stopped is no success for %s', async (agent, whole, stopped) => {
+  const script = [{ text: 'Half an ans', rewrite: (text) => text.replaceAll(whole, stopped) }];
+  const { error } = await (await machine({ script, agents: [agent] })).run(QUESTION, ['--agent', agent]);
+  expect(error).toMatchObject({ code: 'AGENT_FAILED', message: expect.stringContaining('did not complete') });
+});
+
+test.each([
+  ['an output limit', (text) => text.replace('"end_turn"', '"max_tokens"')],
+  ['a cut stream', (text) => text.slice(0, text.indexOf('event: message_delta'))],
+])('an answer that Claude Code continues after %s is whole', async (_, rewrite) => {
+  const user = await machine({ script: [{ text: 'The first ha', rewrite }, 'lf and the rest.'] });
+  expect((await user.run(QUESTION, ['--agent', 'claude'])).data.answer).toBe('The first half and the rest.');
+});

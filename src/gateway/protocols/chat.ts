@@ -18,6 +18,7 @@ export const chat: Wire = {
         splitInput(usage.prompt_tokens, details?.cached_tokens, details?.cache_write_tokens, usage.completion_tokens),
       cost: reportedCost(usage),
       finished: Boolean(choices?.[0]?.finish_reason),
+      stopReason: choices?.[0]?.finish_reason,
       failed: Boolean(error),
     };
   },

@@ -12,10 +12,12 @@ export const gemini: Wire = {
   read({ modelVersion, usageMetadata: usage, error, candidates, promptFeedback }) {
     // Thinking is counted apart from the answer, and charged as output.
     const output = tokenCount(usage?.candidatesTokenCount) + tokenCount(usage?.thoughtsTokenCount);
+    const stopReason = candidates?.[0]?.finishReason ?? promptFeedback?.blockReason;
     return {
       model: modelVersion,
       tokens: usage && splitInput(usage.promptTokenCount, usage.cachedContentTokenCount, 0, output),
-      finished: Boolean(candidates?.[0]?.finishReason ?? promptFeedback?.blockReason),
+      finished: Boolean(stopReason),
+      stopReason,
       failed: Boolean(error),
     };
   },

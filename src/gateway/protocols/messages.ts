@@ -23,6 +23,7 @@ export const messages: Wire = {
       tokens,
       cost: reportedCost(usage),
       finished: event.type === 'message_stop' || event.type === 'message',
+      stopReason: (event.delta ?? event).stop_reason,
       failed: event.type === 'error' || Boolean(event.error),
     };
   },

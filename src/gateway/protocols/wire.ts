@@ -7,6 +7,8 @@ export interface Reading {
   tokens?: Partial<Tokens>;
   cost?: unknown;
   finished?: boolean;
+  /** Why the model stopped, in the protocol's words. */
+  stopReason?: unknown;
   failed?: boolean;
 }
 
