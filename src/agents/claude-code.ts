@@ -7,8 +7,9 @@ import {
   getsShell,
   headerLines,
   type Launch,
-  type LaunchRequest, type OutputReader,
+  type LaunchRequest,
   mcpConfig,
+  type OutputReader,
 } from './adapter.ts';
 
 const MODEL_VARIABLES = ['HAIKU', 'SONNET', 'OPUS', 'FABLE'].map((alias) => `ANTHROPIC_DEFAULT_${alias}_MODEL`);
