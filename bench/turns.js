@@ -4,7 +4,7 @@ import { AGENT_BIN, ROOT } from '../test/support/paths.js';
 import { interleave, printTable, time } from './measure.js';
 import { ANSWER, KEY, TASK, writeFiles } from './stage.js';
 
-const ROUNDS = 21;
+const ROUNDS = 41;
 const node = process.execPath;
 const peer = (name) => `${ROOT}bench/peers/${name}.js`;
 const peerBin = (name) => `${ROOT}bench/node_modules/.bin/${name}`;

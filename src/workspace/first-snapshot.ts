@@ -2,11 +2,12 @@ import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { isInside } from '../process/executables.ts';
 import { DEPENDENCY_NAMES } from './dependencies.ts';
+import { runGit, userGitEnv } from './git.ts';
 import { gitDirsAt } from './nested.ts';
 import { onDisk, type RawPath, readOptional, splitRecords, statOf, toText } from './paths.ts';
 import { scanTree, stage, updateIndex } from './scan.ts';
 import { readSettings, type Settings } from './settings.ts';
-import { copyIndex, createStore, type Store } from './store.ts';
+import { copyIndex, createStore, type Store, writeGitFiles } from './store.ts';
 import { writeTree } from './trees.ts';
 import type { WorkspaceRequest } from './workspace.ts';
 
@@ -32,10 +33,12 @@ const CONVERTING_ATTRIBUTE = /^[^#\n].*[ \t](text|crlf|eol|filter|ident|working-
 /** Starts from a copy of the user's index, so that only files which differ from it are read. */
 export async function takeFirstSnapshot(request: WorkspaceRequest): Promise<Baseline> {
   const { project } = request;
-  const settings = await readSettings(project, request.env);
+  const [settings, head] = await Promise.all([readSettings(project, request.env), readHead(request)]);
   const excludes = settings.excludes + extraExcludes(request);
   const store = createStore({ ...request, settings: { ...settings, excludes }, content: 'raw' });
   if (project.git) copyIndex(project.git.dir, store.dir);
+  // Against an unborn HEAD, each `git status` would list every file as added.
+  if (head) writeGitFiles(store.dir, { HEAD: `${head}\n` });
 
   const listing = `\0${(await store.git(['ls-files', '--stage', '-v', '-z'])).toString('latin1')}`;
   const find = (pattern: RegExp): string[] => [...listing.matchAll(pattern)].map(([, found = '']) => found);
@@ -59,6 +62,15 @@ export async function takeFirstSnapshot(request: WorkspaceRequest): Promise<Base
     nested: [...gitlinks, ...scan.nested],
     matchesIndex: !scan.dirty && gitlinks.length === 0,
   };
+}
+
+/** The commit that is checked out, if there is one and its tree is at hand. */
+async function readHead({ project, env }: WorkspaceRequest): Promise<string | undefined> {
+  if (!project.git) return undefined;
+  return runGit(['rev-parse', 'HEAD', 'HEAD^{tree}', '--'], { cwd: project.root, env: userGitEnv(env) }).then(
+    (output) => output.toString().split('\n')[0],
+    () => undefined,
+  );
 }
 
 /** Whether the index may hold other bytes than the disk does for a file that git calls unchanged. */

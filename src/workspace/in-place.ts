@@ -20,14 +20,14 @@ export function openInPlace(request: WorkspaceRequest): Workspace {
   let sandboxed = false;
   let setPlantsAside: (() => Promise<void>) | undefined;
   // The agent starts first: it takes longer, and cannot act until this is done.
-  const ready = setImmediate()
-    .then(() => takeFirstSnapshot(request))
-    .then(async (baseline) => {
+  const ready = setImmediate().then(async () => {
+    const recording = takeFirstSnapshot(request).then(async (baseline) => {
       if (request.rollback) modes = await recordModes(root, new Set(baseline.ignored));
-      const recorder = new Recorder(baseline, request.warn);
-      setPlantsAside = await watchForPlants(request, recorder);
-      return recorder;
+      return new Recorder(baseline, request.warn);
     });
+    setPlantsAside = await watchForPlants(request, recording);
+    return recording;
+  });
   const { members, saved } = recordWorkspace(request, ready);
   return {
     ...members,

@@ -1,22 +1,12 @@
 import { execFile } from 'node:child_process';
-import { type Dirent, mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual, promisify } from 'node:util';
 import { SwitchError } from '../result/errors.ts';
 import { backUp, putBack, readOriginal } from './backup.ts';
-import {
-  folderCheck,
-  isCovered,
-  onDisk,
-  parentOf,
-  type RawPath,
-  statOf,
-  succeeds,
-  toRaw,
-  toText,
-  walk,
-} from './paths.ts';
+import { DEPENDENCY_NAMES } from './dependencies.ts';
+import { FolderListings } from './folder-listings.ts';
+import { folderCheck, isCovered, onDisk, parentOf, type RawPath, statOf, toRaw, toText, walk } from './paths.ts';
 import type { Recorder } from './recorder.ts';
 import type { WorkspaceRequest } from './workspace.ts';
 
@@ -29,34 +19,29 @@ interface Triggers {
 
 const OBEYED_IN_GIT_DIR = ['config', 'config.worktree', 'commondir', 'hooks'];
 export const OBEYED_BY_RUNS = ['.cli-switch.yaml', '.cli-switch/skills', '.cli-switch/agents', '.cli-switch/memory.md'];
-const FOLDERS_PER_PAUSE = 200;
+const TRIGGER_NAME = /^(HEAD$|\.git$|\.cli-switch)/;
 
-async function findTriggers({ baseline, ignored }: Recorder): Promise<Triggers> {
+async function findTriggers({ baseline, ignored }: Recorder, listings: FolderListings): Promise<Triggers> {
   const { root } = baseline.store;
   const repositories: Triggers['repositories'] = new Map();
   const hooks = baseline.settings.config.get('core.hookspath');
   const hooksFolder = hooks ? toRaw(relative(root, resolve(root, hooks))) : '';
   const places = hooksFolder && !hooksFolder.startsWith('..') ? [hooksFolder] : [];
-  const folders = [''];
-  for (const [at, folder] of folders.entries()) {
-    let entries: Dirent[] = [];
-    succeeds(() => (entries = readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' })));
-    for (const entry of entries) {
-      const { name } = entry;
-      const path = folder ? `${folder}/${name}` : name;
-      // With a HEAD, any folder can pass for a bare repository.
-      if (name === 'HEAD' || (name === '.git' && !entry.isDirectory())) places.push(path);
-      else if (name === '.git' && folder) {
-        const stats = statOf(onDisk(root, path));
-        repositories.set(path, `${stats?.ino} ${stats?.birthtimeMs}`);
-        places.push(...OBEYED_IN_GIT_DIR.map((part) => `${path}/${part}`));
-      } else if (name === '.cli-switch' && !entry.isDirectory()) places.push(path);
-      else if (name.startsWith('.cli-switch'))
-        places.push(...OBEYED_BY_RUNS.filter((own) => own.split('/')[0] === name).map((own) => join(folder, own)));
-      else if (name !== '.git' && entry.isDirectory() && !ignored.has(path)) folders.push(path);
-    }
-    if (at % FOLDERS_PER_PAUSE === FOLDERS_PER_PAUSE - 1) await setImmediate();
-  }
+  await listings.walk((path, entry) => {
+    const { name } = entry;
+    const folder = parentOf(path);
+    // With a HEAD, any folder can pass for a bare repository.
+    if (name === 'HEAD' || (name === '.git' && !entry.isDirectory())) places.push(path);
+    else if (name === '.git' && folder) {
+      const stats = statOf(onDisk(root, path));
+      repositories.set(path, `${stats?.ino} ${stats?.birthtimeMs}`);
+      places.push(...OBEYED_IN_GIT_DIR.map((part) => `${path}/${part}`));
+    } else if (name === '.cli-switch' && !entry.isDirectory()) places.push(path);
+    else if (name.startsWith('.cli-switch'))
+      places.push(...OBEYED_BY_RUNS.filter((own) => own.split('/')[0] === name).map((own) => join(folder, own)));
+    else return name !== '.git' && !ignored.has(path);
+    return false;
+  });
   const files: RawPath[] = [];
   const visit = (path: RawPath): boolean => {
     const isFolder = statOf(onDisk(root, path))?.isDirectory();
@@ -72,12 +57,24 @@ async function findTriggers({ baseline, ignored }: Recorder): Promise<Triggers> 
  * No mount can stop a new file from being made, so this notes the triggers at the start.
  * The function returned moves new and changed ones out of the project, and puts the earlier ones back.
  */
-export async function watchForPlants(request: WorkspaceRequest, recorder: Recorder): Promise<() => Promise<void>> {
+export async function watchForPlants(
+  request: WorkspaceRequest,
+  recording: Promise<Recorder>,
+): Promise<() => Promise<void>> {
   const { root } = request.project;
-  const start = await findTriggers(recorder);
+  const listings = new FolderListings(root, TRIGGER_NAME);
+  // Reads ahead while git is still finding out what is ignored.
+  let waiting = true;
+  const [recorder] = await Promise.all([
+    recording.finally(() => {
+      waiting = false;
+    }),
+    listings.walk((_, { name }) => waiting && name !== '.git' && !DEPENDENCY_NAMES.has(name)),
+  ]);
+  const start = await findTriggers(recorder, listings);
   const backup = await backUp(root, start.files);
   return async () => {
-    const now = await findTriggers(recorder);
+    const now = await findTriggers(recorder, listings);
     const known = new Set(start.repositories.values());
     const made = [...now.repositories].filter(([, identity]) => !known.has(identity)).map(([path]) => path);
     const newOrMoved = new Set([

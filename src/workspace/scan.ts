@@ -11,7 +11,7 @@ export interface Status {
   nested: RawPath[];
 }
 
-// Only the second column matters: the first compares the index with the store's unborn HEAD.
+// Only the second column matters: the first compares the index with HEAD.
 const DIFFERENCE = /(?:^|\0).([^ \0]) ([^\0]+)/g;
 
 export async function readStatus(store: Store, submodules: 'all' | 'dirty' = 'all'): Promise<Status> {
