@@ -12,7 +12,7 @@ export const CA_VARIABLES = [
   'PIP_CERT',
   'CARGO_HTTP_CAINFO',
 ];
-export const DEPTH_VARIABLE = 'CLI_SWITCH_DEPTH';
+const DEPTH_VARIABLE = 'CLI_SWITCH_DEPTH';
 /** No skill or agent file may set these: the private HOME and the bound on nesting depend on them. */
 export const RESERVED_VARIABLES = ['HOME', 'TMPDIR', DEPTH_VARIABLE];
 const ALLOWED =
