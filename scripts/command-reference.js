@@ -16,7 +16,7 @@ const table = (headings, rows) =>
   [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
 function flagRow({ name, type, description, choices }) {
-  const value = choices?.map(code).join(', ') ?? (type === 'boolean' ? '' : 'text');
+  const value = choices?.map(code).join(', ') ?? (type === 'boolean' ? '' : 'one value');
   return [code(name), value + (type === 'list' ? '; may be repeated' : ''), prose(description)];
 }
 

@@ -13,5 +13,5 @@ function install(folder) {
   execFileSync('npm', ['ci', '--no-audit', '--no-fund', '--include=dev'], { cwd: folder, stdio: 'inherit' });
 }
 
-for (const folder of ['.', 'test/agent-clis', ...process.argv.slice(2)]) install(join(root, folder));
+for (const folder of ['.', 'test/agent-clis']) install(join(root, folder));
 execFileSync(process.execPath, [join(root, 'scripts/build.js'), '--types'], { stdio: 'inherit' });

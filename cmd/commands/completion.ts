@@ -10,11 +10,7 @@ const SHELLS = Object.keys(SCRIPTS);
 const script: Command<{ shell?: string }> = {
   syntax: 'completion [shell]',
   summary: 'Print the tab completion script for bash, zsh or fish; by default, for $SHELL.',
-  examples: [
-    'completion bash >> ~/.bashrc',
-    'completion zsh >> ~/.zshrc',
-    'completion fish > ~/.config/fish/completions/cli-switch.fish',
-  ],
+  examples: ['completion bash >> ~/.bashrc', 'completion zsh >> ~/.zshrc', 'completion fish | source'],
   async execute({ shell: typed }, { env }) {
     const shell = typed ? findName(typed, SHELLS) : (findName(basename(env.SHELL ?? ''), SHELLS) ?? 'bash');
     const text = shell && SCRIPTS[shell];

@@ -41,7 +41,7 @@ export async function checkPatch(changes: Changes, workspace: Workspace, policy:
   refuse(
     await matching(paths, policy.protectedPaths),
     'touches protected paths',
-    'make that change yourself, or edit policy.protected_paths',
+    'make that change yourself, or read the patch and pass its file to: cli-switch apply',
   );
   if (paths.length > policy.maxFiles) {
     throw new SwitchError(
