@@ -41,6 +41,19 @@ function refuseValuesOfSwitches(flags: Record<string, Flag>, argv: string[]): vo
   }
 }
 
+/** In `run "fix it" --verify make test`, `test` would join the task, and `make` alone would pass for the tests. */
+function refuseScatteredWords(words: string[], argv: string[]): void {
+  const line = `\0${argv.join('\0')}\0`;
+  if (line.includes(`\0${words.join('\0')}\0`)) return;
+  const stray = words.find((_, at) => !line.includes(`\0${words.slice(0, at + 1).join('\0')}\0`));
+  if (stray === undefined) return;
+  throw new SwitchError(
+    'USAGE',
+    `unexpected argument "${stray}" after an option`,
+    'put a value that has spaces in quotes, and repeat an option for each of its values',
+  );
+}
+
 export function parseArguments(command: Command, argv: string[]): Record<string, unknown> {
   const flags = flagsOf(command);
   const names = Object.keys(flags);
@@ -83,6 +96,8 @@ export function parseArguments(command: Command, argv: string[]): Record<string,
     throw new SwitchError('USAGE', `unknown option ${unknown}`, meant ? `did you mean ${meant}?` : help);
   }
   refuseValuesOfSwitches(flags, argv);
+  const restAt = positionalsOf(command).findIndex(({ rest }) => rest);
+  if (restAt >= 0) refuseScatteredWords(words.slice(restAt).map(String), argv);
   const args = readPositionals(command, [...words, ...literal].map(String), help);
   for (const [name, flag] of Object.entries(command.flags ?? {})) {
     if (given[name] !== undefined) args[name.replaceAll('-', '_')] = readFlag(name, flag, given[name], help);

@@ -22,13 +22,24 @@ const REVIEW_FLAGS = ['base', 'fail_on', 'reviewers', 'consensus'] as const;
 
 const flagName = (option: string): string => `--${option.replaceAll('_', '-')}`;
 
+const FAIRLY_SURE = 0.7;
+
+function editsForgone(reviewFlag: string, guess: Pick<Route, 'capability' | 'confidence'>): Warning[] {
+  if (CAPABILITIES[guess.capability].access !== 'edit' || guess.confidence < FAIRLY_SURE) return [];
+  const message = `the task reads as ${guess.capability}, but ${flagName(reviewFlag)} makes it a review, which edits nothing; drop the flag to edit, or add --capability review_code`;
+  return [{ code: 'REVIEW_ONLY', message }];
+}
+
 function chooseCapability({
   task,
   options,
   preset,
   readOnly,
   before,
-}: RouteRequest): Pick<Route, 'capability' | 'confidence' | 'difficulty' | 'reasons'> & { inferred: boolean } {
+}: RouteRequest): Pick<Route, 'capability' | 'confidence' | 'difficulty' | 'reasons'> & {
+  inferred: boolean;
+  warnings?: Warning[];
+} {
   const guess = classifyFollowUp(task, before);
   const reviewFlag = REVIEW_FLAGS.find((flag) => options[flag] !== undefined);
   const given = firstChoice<Capability>(
@@ -56,6 +67,7 @@ function chooseCapability({
       difficulty: guess.difficulty,
       reasons: [`capability ${given.value}: set by ${given.source}`],
       inferred: false,
+      warnings: reviewFlag && !options.capability && !preset?.capability ? editsForgone(reviewFlag, guess) : [],
     };
   if (readOnly && edits)
     return {
@@ -122,7 +134,7 @@ function repositoryObstacles(
 /** The one place where a route is decided, for a preview and for a run alike. */
 export function planRoute(request: RouteRequest): Plan {
   const { options, caps } = request;
-  const { inferred, reasons, ...kind } = chooseCapability(request);
+  const { inferred, reasons, warnings = [], ...kind } = chooseCapability(request);
   const { capability, difficulty } = kind;
   if (
     capability === 'review_code' &&
@@ -188,6 +200,6 @@ export function planRoute(request: RouteRequest): Plan {
     inferred,
     testCommand,
     obstacles: [...team.obstacles, ...repositoryObstacles(request, route)],
-    warnings: [...idleFlags(options, route), ...notices],
+    warnings: [...warnings, ...idleFlags(options, route), ...notices],
   };
 }

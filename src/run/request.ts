@@ -69,6 +69,8 @@ export function readRequest(request: RunRequest): { options: RunOptions; host: H
   const options: Record<string, unknown> = {
     ...conform(shape, given, ({ message, hint }) => new SwitchError('USAGE', message, hint), flag),
   };
+  const dashed = ['events', 'patch_file'].find((name) => options[name] === '-');
+  if (dashed) throw new SwitchError('USAGE', `${flag([dashed])} cannot be -: stdout holds the result`, 'name a file');
   const absolute = (value: unknown): unknown =>
     typeof value === 'string' ? resolve(base_dir, value) : Array.isArray(value) ? value.map(absolute) : value;
   for (const name of PATHS) if (name in options) options[name] = absolute(options[name]);

@@ -25,7 +25,9 @@ function loadSession({ session, dir }: FoundRun): Session | null {
 export function memoryOf(runs: FoundRun[], unstored: Turn[]): Memory {
   const at = runs.findLastIndex(({ session }) => session);
   const holder = runs[at];
-  return { turns: [...runs.map(turnOf), ...unstored], session: holder ? loadSession(holder) : null, heard: at + 1 };
+  // The session believes that its edits are still there, so a turn that was rolled back is told again, with its ending.
+  const heard = holder?.result.data?.changes?.delivery === 'rolled_back' ? at : at + 1;
+  return { turns: [...runs.map(turnOf), ...unstored], session: holder ? loadSession(holder) : null, heard };
 }
 
 /** Returns what the run's record needs to find it again; null when a follow-up must do with a recap. */

@@ -39,7 +39,7 @@ async function openSite(run: Run, { options }: Assignment, { cacheDir }: Setting
   return siteOf(
     await openWorkspace({
       ...request,
-      ownFiles: ownOutputFiles(options),
+      ownFiles: () => ownOutputFiles(options),
       warn: (code, message) => warn(run, code, message),
     }),
   );

@@ -99,9 +99,9 @@ async function stageTrackedFiles(store: Store, submodules: RawPath[]): Promise<v
 }
 
 /** The run's own folders and files, where they lie inside the project. */
-export function ownPaths({ project, scratchDir, cacheDir, ownFiles = [] }: WorkspaceRequest): string[] {
+export function ownPaths({ project, scratchDir, cacheDir, ownFiles }: WorkspaceRequest): string[] {
   const root = realpathSync(project.root);
-  const folders = [scratchDir, cacheDir, ...ownFiles].filter(statOf).map((folder) => realpathSync(folder));
+  const folders = [scratchDir, cacheDir, ...(ownFiles?.() ?? [])].filter(statOf).map((folder) => realpathSync(folder));
   return folders.filter((folder) => isInside(folder, root)).map((folder) => relative(root, folder));
 }
 

@@ -46,8 +46,15 @@ export async function requireCommit(project: Project, ref: string, env: NodeJS.P
 }
 
 export async function requireMergeBase(project: Project, ref: string, env: NodeJS.ProcessEnv): Promise<string> {
-  const commit = await requireCommit(project, ref, env);
-  return repositoryGit(project.root, env, ['merge-base', commit, 'HEAD']).catch(() => {
+  // A CI checkout has no local branches.
+  const commit =
+    (await findCommit(project, ref, env)) ??
+    (await findCommit(project, `refs/remotes/origin/${ref}`, env)) ??
+    (await requireCommit(project, ref, env));
+  return repositoryGit(project.root, env, ['merge-base', commit, 'HEAD']).catch(async () => {
+    // A clone of depth 1 hides the parents of HEAD, such as a pull request's base, but the commit still names them.
+    const head = await repositoryGit(project.root, env, ['cat-file', 'commit', 'HEAD']).catch(() => '');
+    if (head.split('\n\n')[0]?.includes(`\nparent ${commit}`)) return commit;
     const hint = isShallow(project)
       ? `fetch the history: ${fetchCommand(project, ref)}`
       : 'name a base that this branch grew from';

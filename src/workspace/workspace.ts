@@ -15,7 +15,7 @@ export interface WorkspaceRequest {
   /** Private to the user, and kept between runs. */
   cacheDir: string;
   /** Logs that the caller writes during the run; they are no part of the project. */
-  ownFiles?: string[];
+  ownFiles?(): string[];
   env: NodeJS.ProcessEnv;
   keep: boolean;
   rollback: boolean;

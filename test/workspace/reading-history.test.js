@@ -71,6 +71,16 @@ test.each([
   expect(added(await review(user, 'origin/main', cwd))).toEqual(['+feature']);
 });
 
+test("a pull request's merge commit is reviewed at depth 1, also by the base branch's bare name", async () => {
+  const user = setUpBranch();
+  user.git('checkout', '-qb', 'merged', 'main');
+  user.git('merge', '-q', '--no-edit', 'feature');
+  const cwd = user.folder('clone');
+  user.git('clone', '-q', '--depth=1', '--no-single-branch', `file://${user.root}`, cwd);
+  user.git('-C', cwd, 'checkout', '-q', '--detach');
+  for (const base of ['origin/main', 'main']) expect(added(await review(user, base, cwd))).toEqual(['+feature']);
+});
+
 test('committed files are read as bytes from the ref, not from the disk', async () => {
   const user = setUp({ 'config.yaml': 'base\n', 'skills/é/a.bin': Buffer.from([255, 0]), other: 'x' });
   user.commit(user.root, { 'config.yaml': 'changed\n' });
