@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 
 /** Variables that point at a toolchain, with the folder under HOME that each means when unset. None of these holds credentials. */
 const ROOTS: Record<string, string | null> = {
@@ -51,6 +51,12 @@ export function toolchainPaths(folders: string[], env: NodeJS.ProcessEnv): strin
   return [...Object.values(toolchainVariables(env)), ...tools, ...folders.flatMap(neededFor)];
 }
 
+/** Each link on the way to a file, as from ~/bin to ~/.local/bin to the release. */
+function linksFrom(path: string): string[] {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return [];
+  return [path, ...linksFrom(resolve(realpathSync.native(dirname(path)), readlinkSync(path)))];
+}
+
 /** An executable with the packages that it was installed among. */
 export function installPaths(executable: string): string[] {
   const real = realpathSync.native(executable);
@@ -58,6 +64,7 @@ export function installPaths(executable: string): string[] {
   // Shown without its folder, a link would become a plain file, and a script would miss the files beside it.
   return [
     dirname(executable),
+    ...linksFrom(executable).map(dirname),
     executable,
     real,
     modules < 0 ? dirname(real) : `${real.slice(0, modules)}/node_modules`,

@@ -17,7 +17,7 @@ export class CommandFailure extends SwitchError {
     if (role === 'setup')
       super(
         'SETUP_FAILED',
-        `the set-up command ${ended}: ${outcome.output_tail.slice(-2000)}`,
+        `the set-up command ${ended}: ${outcome.output_tail.slice(-2000) || 'no output'}`,
         'correct execution.setup_command; variables that it needs go in execution.setup_env',
       );
     else

@@ -1,3 +1,4 @@
+import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { machine } from '../support/cli.js';
 
@@ -17,6 +18,14 @@ test('a follow-up is told that the earlier edits were rolled back', async () => 
   await user.run(TASK, ROLL_BACK);
   await user.run('try again', ['--continue']);
   expect(JSON.stringify(user.relay.requests[2].body)).toContain('changed, then rolled back: parse.js');
+});
+
+test('an agent that is reached through two links starts in the sandbox', async () => {
+  const user = await machine({ script: EDIT });
+  mkdirSync(`${user.home}/tools`);
+  renameSync(`${user.bin}/claude`, `${user.home}/tools/claude`);
+  symlinkSync('../home/tools/claude', `${user.bin}/claude`);
+  expect((await user.run(TASK, ['--agent', 'claude', '--sandbox', 'required'])).error).toBeNull();
 });
 
 test.each([
