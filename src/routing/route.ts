@@ -30,13 +30,10 @@ function editsForgone(reviewFlag: string, guess: Pick<Route, 'capability' | 'con
   return [{ code: 'REVIEW_ONLY', message }];
 }
 
-function chooseCapability({
-  task,
-  options,
-  preset,
-  readOnly,
-  before,
-}: RouteRequest): Pick<Route, 'capability' | 'confidence' | 'difficulty' | 'reasons'> & {
+function chooseCapability({ task, options, preset, readOnly, before }: RouteRequest): Pick<
+  Route,
+  'capability' | 'confidence' | 'difficulty' | 'reasons'
+> & {
   inferred: boolean;
   warnings?: Warning[];
 } {
