@@ -1,4 +1,4 @@
-import { type Settings, type SettingsArgs, settingsFor } from '../src/config/settings.ts';
+import { guardedSettings, type SettingsArgs } from '../src/config/settings.ts';
 import type { Inventory } from '../src/diagnostics/listings.ts';
 import { SwitchError } from '../src/result/errors.ts';
 import { inspectMachine } from '../src/run/machine.ts';
@@ -20,13 +20,6 @@ export function secondsOf(typed: string | undefined): number {
     `--timeout must be a number of seconds, up to ${MOST_SECONDS}`,
     'write it like --timeout 30',
   );
-}
-
-/** The settings, with their secrets masked in all that is printed from now on. */
-export async function guardedSettings(args: SettingsArgs, invocation: Invocation): Promise<Settings> {
-  const settings = await settingsFor(args, invocation);
-  invocation.redactor.add(settings.secrets);
-  return settings;
 }
 
 export async function takeInventory(args: SettingsArgs, invocation: Invocation): Promise<Inventory> {

@@ -2,7 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { RunOptions, RunResult } from '../generated/types.ts';
 import { editMemory, MEMORY_TITLE, memoryPath, readForEditing } from '../src/catalog/memory/file.ts';
 import { plainLine, withNotes } from '../src/catalog/memory/notes.ts';
-import { settingsFor } from '../src/config/settings.ts';
+import { guardedSettings } from '../src/config/settings.ts';
 import { setAside } from '../src/history/conversation.ts';
 import { attempt } from '../src/history/folders.ts';
 import { readRun } from '../src/history/stored-run.ts';
@@ -48,8 +48,7 @@ export async function updateMemory(
       '--from starts no run, so it takes no request or run option',
       'drop them, or --from',
     );
-  const place = await settingsFor(options, invocation);
-  invocation.redactor.add(place.secrets);
+  const place = await guardedSettings(options, invocation);
   const path = memoryPath(place.project);
   const current = (): string | null => readForEditing(place.project, path);
   const result = from

@@ -12,8 +12,7 @@ rmSync('dist', { recursive: true, force: true });
 // devDependencies are bundled. dependencies are large and rarely needed, and load from node_modules on demand.
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // These get a file each, so that a command pays only for those that it uses.
-const PARTS =
-  /^(yaml|execa|picomatch|minisearch|diff|tmp-promise|atomically|proper-lockfile|smol-toml)$|\/validators\/\w+\.cjs$/;
+const PARTS = /^(yaml|execa|picomatch|minisearch|diff|atomically|proper-lockfile|smol-toml)$|\/validators\/\w+\.cjs$/;
 
 const shared = { absWorkingDir: process.cwd(), bundle: true, metafile: true, logLevel: 'warning' };
 const forNode = {

@@ -4,6 +4,7 @@ import type { Warning } from '../../generated/types.ts';
 import { homeOf } from '../../src/config/home.ts';
 import { readRun } from '../../src/history/store.ts';
 import { isInside } from '../../src/process/executables.ts';
+import { patchRejection } from '../../src/result/envelope.ts';
 import { SwitchError } from '../../src/result/errors.ts';
 import { applyToProject } from '../../src/workspace/apply.ts';
 import { findProject, type Project } from '../../src/workspace/project.ts';
@@ -22,7 +23,7 @@ function fromRun(home: string, typed: string, project: Project): Source {
     throw new SwitchError('USAGE', `${typed} is not a file`, 'name a patch file, or a run from: cli-switch runs list');
   const { result, project_root: root } = readRun(home, typed);
   const file = result.data?.changes?.patch_file;
-  const rejection = [result.error, ...result.warnings].find((problem) => problem?.code === 'PATCH_REJECTED');
+  const rejection = patchRejection(result);
   if (rejection) {
     throw new SwitchError(
       'PATCH_REJECTED',

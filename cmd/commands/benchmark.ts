@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import vocabulary from '../../generated/schemas/vocabulary.json';
 import type { RunOptions, Tier } from '../../generated/types.ts';
 import { countFromFlag, poolFromFlags } from '../../src/batch/flags.ts';
 import { watchProgress } from '../../src/batch/progress.ts';
@@ -13,7 +12,7 @@ import { resultsText, routesText } from '../../src/benchmark/text.ts';
 import { requireSoundCheck, runTrial, unmeasuredError } from '../../src/benchmark/trial.ts';
 import { SwitchError } from '../../src/result/errors.ts';
 import { suggest } from '../../src/result/suggestion.ts';
-import { findName } from '../../src/result/vocabulary.ts';
+import { findName, TIERS } from '../../src/result/vocabulary.ts';
 import { type Command, type Flag, SETTINGS_FLAGS } from '../command.ts';
 import { OPTION_FLAGS } from '../run-flags.ts';
 
@@ -28,7 +27,6 @@ interface BenchmarkArgs extends RunOptions {
   stream?: boolean;
 }
 
-const TIERS = vocabulary.definitions.tier.enum as Tier[];
 const TRIAL_SECONDS = 300;
 const MOST_REPEATS = 100;
 

@@ -3,7 +3,7 @@ import { masked } from '../../src/config/concealment.ts';
 import { parseConfig } from '../../src/config/config-file.ts';
 import { fileOf, resetConfigValue, setConfigValue, type Target } from '../../src/config/edit.ts';
 import { parseKey } from '../../src/config/key-path.ts';
-import { placeOf, type Settings, type SettingsArgs, settingsFor } from '../../src/config/settings.ts';
+import { guardedSettings, placeOf, type Settings, type SettingsArgs } from '../../src/config/settings.ts';
 import { dotted, entriesOf, treeOf, valueAt } from '../../src/config/tree.ts';
 import { table } from '../../src/report/table.ts';
 import { SwitchError } from '../../src/result/errors.ts';
@@ -32,8 +32,7 @@ function targetOf(args: Args, invocation: Invocation): Target {
 /** The merged settings, or one file's as they are written. Secrets are masked. */
 async function view(args: Args, invocation: Invocation): Promise<View> {
   if (!args.global && !args.project) {
-    const { config, sources, files, secrets, warnings } = await settingsFor(args, invocation);
-    invocation.redactor.add(secrets);
+    const { config, sources, files, warnings } = await guardedSettings(args, invocation);
     return { config: masked({ path: [], value: config }), sources, files, warnings };
   }
   if (args.config || args.project_ref)

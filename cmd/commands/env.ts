@@ -1,9 +1,10 @@
 import { paragraphs } from '../../src/catalog/prompts.ts';
 import type { SettingsArgs } from '../../src/config/settings.ts';
+import { guardedSettings } from '../../src/config/settings.ts';
 import { describeEnvironment } from '../../src/diagnostics/environment.ts';
 import { table } from '../../src/report/table.ts';
 import { type Command, SETTINGS_FLAGS } from '../command.ts';
-import { guardedSettings, section } from '../diagnose.ts';
+import { section } from '../diagnose.ts';
 
 const env: Command<SettingsArgs> = {
   syntax: 'env',

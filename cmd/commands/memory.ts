@@ -1,7 +1,7 @@
 import { editMemory, MEMORY_OUTLINE, memoryPath } from '../../src/catalog/memory/file.ts';
 import { isLong, readMemory, shownPart } from '../../src/catalog/memory.ts';
 import { paragraphs } from '../../src/catalog/prompts.ts';
-import { placeOf, type SettingsArgs, settingsFor } from '../../src/config/settings.ts';
+import { guardedSettings, placeOf, type SettingsArgs } from '../../src/config/settings.ts';
 import { type Command, type Flag, SETTINGS_FLAGS } from '../command.ts';
 import { RUN_FLAGS } from '../run-flags.ts';
 import type { UpdateArgs } from '../update-memory.ts';
@@ -15,8 +15,7 @@ const show: Command<SettingsArgs & { task: string[] }> = {
   flags: SETTINGS_FLAGS,
   examples: ['memory show', 'memory show "fix the flaky upload test"'],
   async execute({ task: words, ...args }, invocation) {
-    const { projectFiles, secrets, warnings } = await settingsFor(args, invocation);
-    invocation.redactor.add(secrets);
+    const { projectFiles, warnings } = await guardedSettings(args, invocation);
     const task = words.join(' ');
     const files = await Promise.all(
       readMemory(projectFiles).map(async ({ path, text }) => ({

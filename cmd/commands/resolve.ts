@@ -1,15 +1,13 @@
 import { paragraphs } from '../../src/catalog/prompts.ts';
 import { PROVIDERS } from '../../src/catalog/registry.ts';
+import { guardedSettings } from '../../src/config/settings.ts';
 import { PROFILES } from '../../src/diagnostics/auth.ts';
 import type { LaunchView } from '../../src/diagnostics/launch-view.ts';
 import { type Question, resolveLaunch } from '../../src/diagnostics/resolve.ts';
 import { table } from '../../src/report/table.ts';
-import { type Command, type Flag, SETTINGS_FLAGS } from '../command.ts';
-import { guardedSettings, section } from '../diagnose.ts';
-import { OPTION_FLAGS } from '../run-flags.ts';
-
-const runFlags = (...names: string[]): Record<string, Flag> =>
-  Object.fromEntries(Object.entries(OPTION_FLAGS).filter(([name]) => names.includes(name)));
+import { type Command, SETTINGS_FLAGS } from '../command.ts';
+import { section } from '../diagnose.ts';
+import { optionFlags } from '../run-flags.ts';
 
 const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
@@ -36,14 +34,14 @@ const resolve: Command<Omit<Question, 'task'> & { task: string[] }> = {
   syntax: 'resolve [task..]',
   summary: 'Print the command, environment and files with which a run would start its agent.',
   flags: {
-    ...runFlags('agent', 'tier', 'model'),
+    ...optionFlags('agent', 'tier', 'model'),
     profile: { type: 'string', describe: 'As if agents.NAME.auth were set to this.', choices: Object.keys(PROFILES) },
     provider: {
       type: 'string',
       describe: 'Reach the model through this provider.',
       choices: PROVIDERS.map(({ id }) => id),
     },
-    ...runFlags('capability', 'strategy', 'effort', 'skill', 'input', 'instructions', 'web', 'sandbox'),
+    ...optionFlags('capability', 'strategy', 'effort', 'skill', 'input', 'instructions', 'web', 'sandbox'),
     ...SETTINGS_FLAGS,
   },
   examples: [

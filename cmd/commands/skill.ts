@@ -1,18 +1,12 @@
 import { findSkill, inputsOf, loadSkills, type Skill, searchSkills } from '../../src/catalog/skills.ts';
 import { masked } from '../../src/config/concealment.ts';
-import { type Settings, type SettingsArgs, settingsFor } from '../../src/config/settings.ts';
+import { guardedSettings, type SettingsArgs } from '../../src/config/settings.ts';
 import { table } from '../../src/report/table.ts';
 import { type Command, type Invocation, type Printout, SETTINGS_FLAGS } from '../command.ts';
 import { RUN_FLAGS } from '../run-flags.ts';
 import { type RunArgs, runTask } from '../run-task.ts';
 
 const MOST_MATCHES = 20;
-
-async function load(args: SettingsArgs, invocation: Invocation): Promise<Settings> {
-  const settings = await settingsFor(args, invocation);
-  invocation.redactor.add(settings.secrets);
-  return settings;
-}
 
 const summaryOf = (skill: Skill) => {
   const { name, description, capability, source, path, trusted } = skill;
@@ -25,7 +19,7 @@ const originOf = ({ source, trusted }: Skill): string =>
   `${source.replace('_', '-')}${trusted ? '' : ' (needs trust)'}`;
 
 async function listing(args: SettingsArgs, invocation: Invocation, query?: string): Promise<Printout> {
-  const settings = await load(args, invocation);
+  const settings = await guardedSettings(args, invocation);
   const { skills: all, problems } = await loadSkills(settings);
   const skills = query === undefined ? all : searchSkills(all, query).slice(0, MOST_MATCHES);
   const rows = skills.map((skill) => [skill.name, originOf(skill), skill.capability, oneLine(skill.description)]);
@@ -59,7 +53,7 @@ const show: Command<SettingsArgs & { name: string }> = {
   flags: SETTINGS_FLAGS,
   examples: ['skill show review-pr'],
   async execute(args, invocation) {
-    const settings = await load(args, invocation);
+    const settings = await guardedSettings(args, invocation);
     const skill = await findSkill(args.name, settings);
     const { name, source: _source, path, trusted: _trusted, ...fields } = skill;
     // The same rules as for any other map of variables in the config.

@@ -4,6 +4,7 @@ import batchShape from '../../generated/shapes/batch.ts';
 import resultShape from '../../generated/shapes/result.ts';
 import type { RunResult } from '../../generated/types.ts';
 import { attempt, replaceFile } from '../history/folders.ts';
+import { patchRejection } from '../result/envelope.ts';
 import { messageOf, SwitchError } from '../result/errors.ts';
 import { parseForeignJson } from '../result/foreign-json.ts';
 import { claim } from '../workspace/claim.ts';
@@ -25,10 +26,8 @@ const patchFile = (dir: string, id: string): string => join(dir, `${id}.patch`);
 const readJson = (path: string) => attempt(() => parseForeignJson(readFileSync(path, 'utf8')));
 
 /** A rejected patch may hold a secret, so it stays in the private history. */
-function sharablePatch({ data, error, warnings }: RunResult): string | null {
-  const rejected = [error, ...warnings].some((problem) => problem?.code === 'PATCH_REJECTED');
-  return rejected ? null : (data?.changes?.patch_file ?? null);
-}
+const sharablePatch = (result: RunResult): string | null =>
+  patchRejection(result) ? null : (result.data?.changes?.patch_file ?? null);
 
 /** The stored result of exactly this task, with its patch where the folder is now. */
 export function readResult(dir: string, task: Identity): TaskResult | null {

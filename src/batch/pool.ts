@@ -4,7 +4,7 @@ import type { RunEvent, RunOptions, RunResult } from '../../generated/types.ts';
 import type { Caller, Settings } from '../config/settings.ts';
 import { type Caps, Meter } from '../gateway/meter.ts';
 import { RouteHealth } from '../gateway/route-health.ts';
-import { SwitchError, toSwitchError } from '../result/errors.ts';
+import { SwitchError, throwable, toSwitchError } from '../result/errors.ts';
 import { run } from '../run/entry.ts';
 import { rememberingSurvey } from '../run/machine.ts';
 import type { RunRequest } from '../run/request.ts';
@@ -81,7 +81,7 @@ export class Pool {
     const result = await run({ ...this.base, ...request, onEvent: (event) => watcher?.event(name, event) });
     const { error } = result;
     // Every other run would send the same key.
-    if (error?.code === 'AUTH_FAILED') this.stop(new SwitchError(error.code, error.message, error.hint));
+    if (error?.code === 'AUTH_FAILED') this.stop(throwable(error));
     return result;
   }
 }

@@ -1,8 +1,7 @@
 import { oneLine } from '../report/printable.ts';
+import { HEARTBEAT_MS } from '../report/progress.ts';
 import type { Watcher } from './pool.ts';
 
-// CI systems end a job that prints nothing for some minutes.
-const HEARTBEAT_MS = 30_000;
 const WIDTH = 200;
 
 /** One line as each run starts, meets trouble and ends. Each begins with the count, so no model's text can begin a CI command. */

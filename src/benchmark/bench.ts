@@ -1,6 +1,7 @@
 import { delimiter, dirname } from 'node:path';
 import type { RunOptions } from '../../generated/types.ts';
 import type { Pool } from '../batch/pool.ts';
+import { NO_PROJECT_FILES } from '../config/project-files.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Machine } from '../run/machine.ts';
 import type { RunRequest } from '../run/request.ts';
@@ -27,7 +28,7 @@ export function settingsIn({ settings }: Bench, task: BenchmarkTask, root: strin
   return {
     ...settings,
     project: { root, cwd: root, git: null },
-    projectFiles: { folders: [], read: () => null, list: () => [] },
+    projectFiles: NO_PROJECT_FILES,
     config: {
       ...config,
       routing: { ...config.routing, fallback: [] },

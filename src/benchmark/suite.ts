@@ -1,9 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
+import { join } from 'node:path';
 import builtIn from '../../generated/registry/benchmark.ts';
 import shape from '../../generated/shapes/benchmark.ts';
 import type { BenchmarkFile } from '../../generated/types.ts';
 import { CAPABILITIES } from '../catalog/registry.ts';
+import { isYamlFile, stemOf } from '../catalog/yaml-folders.ts';
 import { SwitchError } from '../result/errors.ts';
 import { suggest } from '../result/suggestion.ts';
 import { fold } from '../result/vocabulary.ts';
@@ -37,13 +38,13 @@ const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: fal
 
 const filesIn = (folder: string): string[] =>
   readdirSync(folder)
-    .filter((name) => /^[^.].*\.ya?ml$/i.test(name))
+    .filter(isYamlFile)
     .sort()
     .map((name) => join(folder, name));
 
 async function readTask(path: string): Promise<BenchmarkTask> {
   const text = readText(path, 'config', 'CONFIG_INVALID');
-  return { ...(await parseYaml(shape, text, path, 'CONFIG_INVALID', problemOf)), name: basename(path, extname(path)) };
+  return { ...(await parseYaml(shape, text, path, 'CONFIG_INVALID', problemOf)), name: stemOf(path) };
 }
 
 /** The tasks in the named files and folders; else the built-in ones and the user's, which replace those of the same name. */

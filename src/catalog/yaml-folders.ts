@@ -9,7 +9,7 @@ export interface YamlLocation {
   path: string;
 }
 
-const isYamlFile = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
+export const isYamlFile = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
 
 export const stemOf = (path: string): string => basename(path, extname(path));
 

@@ -1,10 +1,8 @@
-import { isSecretName } from '../result/redaction.ts';
+import { isSecretName, MASK } from '../result/redaction.ts';
 import { isRecord } from '../validation/conform.ts';
 import { secretOfArgument, secretsIn } from './secrets.ts';
 import type { Config } from './settings.ts';
 import { dotted, type Entry } from './tree.ts';
-
-const MASK = '[redacted]';
 
 const PLAIN_URL_PASSWORD = /^(\w+:\/\/[\w.%-]*:)[\w.%!*+=~-]+@/;
 

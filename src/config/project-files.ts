@@ -89,3 +89,6 @@ export function findProjectFile(files: ProjectFiles): { path: string; text: stri
   }
   return null;
 }
+
+/** For a run that must not be steered by the project. */
+export const NO_PROJECT_FILES: ProjectFiles = { folders: [], read: () => null, list: () => [] };

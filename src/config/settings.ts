@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Warning } from '../../generated/types.ts';
 import { SwitchError } from '../result/errors.ts';
+import type { Redactor } from '../result/redaction.ts';
 import { findProject, type Project } from '../workspace/project.ts';
 import { parseConfig, problemOf } from './config-file.ts';
 import { withGateway } from './environment.ts';
@@ -122,3 +123,10 @@ export const settingsFor = async (args: SettingsArgs, caller: Caller): Promise<S
     project_ref: args.project_ref,
     trust_project: args.trust_project,
   });
+
+/** The settings, with their secrets masked in all that is printed from now on. */
+export async function guardedSettings(args: SettingsArgs, caller: Caller & { redactor: Redactor }): Promise<Settings> {
+  const settings = await settingsFor(args, caller);
+  caller.redactor.add(settings.secrets);
+  return settings;
+}

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import type { RunOptions } from '../../generated/types.ts';
-import { type Caller, settingsFor } from '../config/settings.ts';
+import { type Caller, guardedSettings } from '../config/settings.ts';
 import { RouteHealth } from '../gateway/route-health.ts';
 import { printable } from '../report/printable.ts';
 import { toSwitchError } from '../result/errors.ts';
@@ -60,8 +60,7 @@ export async function openChat(given: RunOptions, surroundings: Surroundings): P
   const { cwd, env, signal, redactor, input, output } = surroundings;
   const { continue: goesOn, resume: named, ...options } = given;
   const host = { env, base_dir: cwd, shared: { health: new RouteHealth() } };
-  const { home, project, secrets } = await settingsFor(options, surroundings);
-  redactor.add(secrets);
+  const { home, project } = await guardedSettings(options, surroundings);
   const agents = await usableAgents({ ...given, ...host });
   const terminal = new Terminal(input, output, signal);
   const say = speaker(surroundings);

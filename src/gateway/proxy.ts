@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { type SwitchError, toSwitchError } from '../result/errors.ts';
 import { parseForeignJson } from '../result/foreign-json.ts';
-import { checkSize } from '../result/limits.ts';
+import { readWithin } from '../result/limits.ts';
 import { Forwarder, type ForwardOptions } from './forward.ts';
 import { WIRES } from './protocols/wires.ts';
 import type { RelayError } from './relay-error.ts';
@@ -34,17 +34,6 @@ function refuse(response: ServerResponse, status: number, message: string): void
     .end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }));
 }
 
-async function readRequest(request: IncomingMessage): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of request) {
-    length += chunk.length;
-    checkSize('request', length, "the agent's request");
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
 /** A loopback door to the relay's model endpoints for one step. `onFatal` must end the step. */
 export async function startProxy(options: ForwardOptions, onFatal: (error: SwitchError) => void): Promise<KeyProxy> {
   const wire = WIRES[options.protocol];
@@ -69,7 +58,7 @@ export async function startProxy(options: ForwardOptions, onFatal: (error: Switc
     const generates = wire.generatePath.test(pathname);
     if (method !== 'POST' || !(generates || wire.sidePath?.test(pathname)))
       return refuse(response, 404, 'only model endpoints are served');
-    const bytes = await readRequest(request);
+    const bytes = await readWithin('request', request, "the agent's request");
     const body = parseForeignJson(bytes.toString());
     if (typeof body !== 'object' || body === null) return refuse(response, 400, 'the body is not a JSON object');
     const routed = wire.route({ path: pathname + search, body }, options.model);

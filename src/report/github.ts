@@ -3,6 +3,7 @@ import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Severity } from '../../generated/types.ts';
+import { patchRejection } from '../result/envelope.ts';
 import { logJson, logText } from './log-text.ts';
 import { markdownReport } from './markdown.ts';
 import type { Problem } from './problems.ts';
@@ -42,13 +43,13 @@ function saveResult(result: Published, env: NodeJS.ProcessEnv): string {
 
 export function writeOutputs(result: Published, env: NodeJS.ProcessEnv): void {
   if (!env.GITHUB_OUTPUT) return;
-  const { error, warnings, data, tasks } = subjectOf(result);
+  const { error, data, tasks } = subjectOf(result);
   const status = data?.status ?? (tasks?.some((task) => task.data?.status === 'planned') ? 'planned' : 'succeeded');
   // A later step is likely to print it.
   const answer = logText(data?.answer ?? '');
   const verdict = data?.review?.verdict;
   // A rejected patch may hold a secret, and a later step would upload it.
-  const rejected = [error, ...warnings].some((problem) => problem?.code === 'PATCH_REJECTED');
+  const rejected = patchRejection(result);
   const outputs = {
     status: error ? 'failed' : status,
     answer: answer.length > ANSWER_ROOM ? `${answer.slice(0, ANSWER_ROOM)}… (cut short; see result-file)` : answer,

@@ -7,7 +7,7 @@ import { describeToolUse } from './tool-use.ts';
 import { onGitHubActions, workflowCommand } from './workflow-command.ts';
 
 // CI systems end a job that prints nothing for some minutes.
-const HEARTBEAT_MS = 30_000;
+export const HEARTBEAT_MS = 30_000;
 const FRAME_MS = 100;
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const LOG_WIDTH = 200;

@@ -15,3 +15,7 @@ export function envelope<Data>(
 ): Envelope<Data> {
   return { schema_version: 1, ok: error === null, error, warnings, data };
 }
+
+/** Why the patch was rejected, if it was: as the error, or as a warning behind an earlier one. Such a patch may hold a secret. */
+export const patchRejection = ({ error, warnings }: Pick<Envelope, 'error' | 'warnings'>): Warning | undefined =>
+  [...(error ? [error] : []), ...warnings].find(({ code }) => code === 'PATCH_REJECTED');

@@ -29,3 +29,15 @@ export const tooLarge = (limit: Limit, what: string): SwitchError =>
 export function checkSize(limit: Limit, bytes: number, what: string): void {
   if (bytes > LIMITS[limit]) throw tooLarge(limit, what);
 }
+
+/** A stream's bytes, refused as soon as they pass the limit. */
+export async function readWithin(limit: Limit, stream: AsyncIterable<Buffer>, what: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    bytes += chunk.length;
+    checkSize(limit, bytes, what);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

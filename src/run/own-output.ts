@@ -1,11 +1,11 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import type { RunOptions } from '../../generated/types.ts';
 import { attempt } from '../history/folders.ts';
+import { listOptional } from '../workspace/paths.ts';
 
 const OWNER_MAY_WRITE = 0o200;
 
 const targetOf = (descriptor: string): string => attempt(() => readlinkSync(descriptor)) ?? '';
-const listing = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
 
 /** What the later commands of this process's pipeline, such as `tee`, have open for writing. */
 function descriptorsDownstream(own: string[]): string[] {
@@ -13,13 +13,13 @@ function descriptorsDownstream(own: string[]): string[] {
     descriptors.map(targetOf).filter((target) => target.startsWith('pipe:'));
   const pipes = new Set(pipesAmong(own));
   if (pipes.size === 0) return [];
-  const readers = listing('/proc')
+  const readers = listOptional('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => ({ folder: `/proc/${pid}/fd`, stdin: targetOf(`/proc/${pid}/fd/0`) }));
   const found: string[] = [];
   for (const pipe of pipes) {
     for (const { folder } of readers.filter(({ stdin }) => stdin === pipe)) {
-      found.push(...listing(folder).map((name) => `${folder}/${name}`));
+      found.push(...listOptional(folder).map((name) => `${folder}/${name}`));
       for (const next of pipesAmong([`${folder}/1`])) pipes.add(next);
     }
   }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { SwitchError } from '../result/errors.ts';
-import { checkSize, type Limit } from '../result/limits.ts';
+import { type Limit, readWithin } from '../result/limits.ts';
 
 export interface GitCall {
   cwd: string;
@@ -21,7 +21,9 @@ export async function runGit(args: string[], { cwd, env, input, signal, bound }:
   const child = spawn('git', args, { cwd, env, signal, detached: true });
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [exitCode]] = await Promise.all([
-    collect(child.stdout, bound),
+    bound
+      ? readWithin(bound.limit, child.stdout, bound.what)
+      : child.stdout.toArray().then((chunks) => Buffer.concat(chunks)),
     child.stderr.toArray(),
     once(child, 'close'),
   ]).catch((thrown) => {
@@ -30,18 +32,7 @@ export async function runGit(args: string[], { cwd, env, input, signal, bound }:
     throw new SwitchError('NOT_A_REPOSITORY', `git could not be started in ${cwd}`, 'install git and put it on PATH');
   });
   if (exitCode !== 0) throw new GitFailure(Buffer.concat(stderr).toString().trim() || `git ${args[0]} failed`);
-  return Buffer.concat(stdout);
-}
-
-async function collect(output: AsyncIterable<Buffer>, bound: GitCall['bound']): Promise<Buffer[]> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of output) {
-    bytes += chunk.length;
-    if (bound) checkSize(bound.limit, bytes, bound.what);
-    chunks.push(chunk);
-  }
-  return chunks;
+  return stdout;
 }
 
 const CONFIG_VARIABLE = /^(PATH|HOME|XDG_CONFIG_HOME|SUDO_UID|GIT_CONFIG_\w+)$/;

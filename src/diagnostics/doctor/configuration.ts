@@ -1,7 +1,7 @@
 import type { Capability } from '../../../generated/types.ts';
 import { CAPABILITIES } from '../../catalog/registry.ts';
 import { loadSkills } from '../../catalog/skills.ts';
-import { type Caller, loadSettings, type Settings, type SettingsArgs, settingsFor } from '../../config/settings.ts';
+import { type Caller, guardedSettings, loadSettings, type Settings, type SettingsArgs } from '../../config/settings.ts';
 import { SwitchError, toSwitchError } from '../../result/errors.ts';
 import type { Redactor } from '../../result/redaction.ts';
 import { planRoute } from '../../routing/route.ts';
@@ -45,8 +45,7 @@ export async function loadConfiguration(
   { project, emptyDir }: { project: Project; emptyDir: string },
 ): Promise<Configuration> {
   try {
-    const settings = await settingsFor(args, caller);
-    caller.redactor.add(settings.secrets);
+    const settings = await guardedSettings(args, caller);
     const machine = await inspectMachine(settings);
     routeEverything(settings, machine);
     return { settings, machine, broken: false, checks: await checksOf(settings) };

@@ -1,7 +1,8 @@
 import pMap from 'p-map';
+import { NO_PROJECT_FILES } from '../../config/project-files.ts';
 import { hostOf } from '../../gateway/credentials.ts';
 import { seconds } from '../../report/table.ts';
-import { SwitchError, toSwitchError } from '../../result/errors.ts';
+import { SwitchError, throwable, toSwitchError } from '../../result/errors.ts';
 import { nearest } from '../../result/suggestion.ts';
 import { type Agent, credentialOf, idOf, type Target } from '../../routing/target.ts';
 import { execute } from '../../run/execute.ts';
@@ -89,10 +90,10 @@ async function runOnce(line: Line, { agent, tier }: Target, home: string): Promi
     redactor,
   );
   // Without the project's instructions and memory, which could set the agent to work.
-  const bare = { ...alone, home, projectFiles: { folders: [], read: () => null, list: () => [] } };
+  const bare = { ...alone, home, projectFiles: NO_PROJECT_FILES };
   const { data, error } = await execute({ ...prepared, settings: bare }, redactor);
   if (data) meter.add(data.usage);
-  if (error) return problem(`live ${id}`, new SwitchError(error.code, error.message, error.hint));
+  if (error) return problem(`live ${id}`, throwable(error));
   return check(`live ${id}`, 'ok', `${data?.route.model} answered in ${seconds(data?.duration_ms ?? 0)}`);
 }
 

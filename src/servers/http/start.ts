@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { RunOptions } from '../../../generated/types.ts';
-import { type Caller, settingsFor } from '../../config/settings.ts';
+import { type Caller, guardedSettings } from '../../config/settings.ts';
 import { RouteHealth } from '../../gateway/route-health.ts';
 import { SwitchError } from '../../result/errors.ts';
 import type { Redactor } from '../../result/redaction.ts';
@@ -47,8 +47,7 @@ export async function startServer(
   const token = given ?? randomBytes(24).toString('base64url');
   // Under this name runs treat it as a secret: they mask it, and no agent gets it.
   const env = { ...surroundings.env, [TOKEN_VARIABLE]: token };
-  const { home, project, secrets } = await settingsFor(options, surroundings);
-  redactor.add(secrets);
+  const { home, project } = await guardedSettings(options, surroundings);
   const base = { ...options, env, base_dir: cwd, read_only: !edits, shared: { health: new RouteHealth() } };
   const { missing } = await trialPlan(edits ? { ...base, task: 'add a feature' } : base);
   // The page is of use without an agent or a key.

@@ -5,7 +5,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import envelopeShape from '../../../generated/shapes/envelope.ts';
 import { version } from '../../../package.json';
-import { type Settings, settingsFor } from '../../config/settings.ts';
+import { guardedSettings, type Settings } from '../../config/settings.ts';
 import { logProgress } from '../../report/progress.ts';
 import { envelope } from '../../result/envelope.ts';
 import { SwitchError, toResultError } from '../../result/errors.ts';
@@ -41,9 +41,7 @@ function settingsReader(fixed: RunRequest, redactor: Redactor): () => Promise<Se
         `${options.config} has changed since the server started`,
         'ask the user to check the file and restart the server',
       );
-    const settings = await settingsFor(options, { cwd: host.base_dir, env: host.env });
-    redactor.add(settings.secrets);
-    return settings;
+    return guardedSettings(options, { cwd: host.base_dir, env: host.env, redactor });
   };
 }
 
